@@ -3,4 +3,11 @@
 
 #include "blas.h"
 
+#if __has_include(<hipblaslt/hipblaslt.h>)
 #include <hipblaslt/hipblaslt.h>
+#else
+// Many projects make a handle in a header that all their files share. A file that does more needs hipBLASLt installed.
+typedef void* hipblasLtHandle_t;
+extern "C" hipblasStatus_t hipblasLtCreate(hipblasLtHandle_t* handle);
+extern "C" hipblasStatus_t hipblasLtDestroy(hipblasLtHandle_t handle);
+#endif
