@@ -52,5 +52,5 @@ compiled_files | xargs -0r -n 1 -P "$(nproc)" "$(tool clang-tidy)" -p build --co
 # Device code that ships, and the benchmark's. The tests' own is input: it is for nvcc, and often faulty on purpose.
 headers=build/support_headers.hip
 files h -path 'resources/support/*' | xargs -0r printf '#include "./%s"\n' >"$headers"
-{ printf '%s\0' "$headers" && files cu -regex "$shown|tests/bench/.*"; } |
+{ printf '%s\0' "$headers" && files 'cuh?' -regex "$shown|resources/compilers/.*|tests/bench/.*"; } |
   xargs -0 -n 1 -P "$(nproc)" packaging/tidy_device_code.sh "$(tool clang-tidy)"

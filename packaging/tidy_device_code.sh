@@ -6,7 +6,7 @@ tidy=$1 file=$2
 # place TOOL: where `crosslane doctor` finds it.
 place() { build/bin/crosslane doctor | sed -n "s/^  $1 \+[0-9.]\+, \([^,]*\).*/\1/p"; }
 
-if [[ $file == *.cu ]]; then
+if [[ $file == *.cu || $file == *.cuh ]]; then
   nvcc=$(place nvcc)
   cuda=${nvcc%/bin/nvcc}
   flags=(-x cuda --cuda-path="$cuda" --offload-arch=sm_90 -isystem "$cuda/include/cccl")

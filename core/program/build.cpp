@@ -23,7 +23,7 @@ constexpr const char* programName = "program";
 constexpr const char* standInsName = "libcrosslane_stand_ins.so";
 constexpr std::size_t linkerLinesQuoted = 8;
 /// Part of the cache's key: raise it when the way of building changes.
-constexpr int recipe = 3;
+constexpr int recipe = 4;
 
 /// The first group of the match, or nothing.
 std::string captured(const QRegularExpression& pattern, const std::string& text) {

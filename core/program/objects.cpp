@@ -1,6 +1,7 @@
 #include "core/program/objects.h"
 
 #include "core/base/text.h"
+#include "core/program/removed_names.h"
 #include "core/program/sources.h"
 #include "core/toolchain/compilers.h"
 #include "core/toolchain/precompiled_preamble.h"
@@ -151,7 +152,8 @@ private:
                       "-isystem", headers / "cccl", "-iquote", unit.source.path.parent_path(), "-save-temps=obj",
                       folder.source(), "-o", folder.file("host.o")});
     if (device_.api == GpuApi::Hip) arguments.emplace_back("-D__HIP_PLATFORM_AMD__");
-    folder.run(hostCompiler(device_.api, toolchain_), arguments);
+    // C that nvcc's GCC takes, such as a call with no declaration, is often an error to clang.
+    folder.run(hostCompiler(plainC ? GpuApi::Cuda : device_.api, toolchain_), arguments);
     return {readFile(folder.file("host.o")), headersEntered(folder.file(""))};
   }
 
@@ -187,8 +189,10 @@ Path hostCompiler(GpuApi api, const Toolchain& toolchain) {
 Objects compileProgram(const std::vector<CompileRequest>& units, const DeviceInfo& device, const Toolchain& toolchain,
                        std::stop_token stop) {
   const Compilation compilation(device, toolchain, std::move(stop));
-  if (std::optional<Objects> apart = compilation.compileAll(units, false)) return std::move(*apart);
-  return *compilation.compileAll(needsOneModule(device) ? withDeviceFilesJoined(units) : units, true);
+  return compileOfAnyAge(units, [&](const std::vector<CompileRequest>& files) {
+    if (std::optional<Objects> apart = compilation.compileAll(files, false)) return std::move(*apart);
+    return *compilation.compileAll(needsOneModule(device) ? withDeviceFilesJoined(files) : files, true);
+  });
 }
 
 } // namespace crosslane

@@ -3,7 +3,7 @@
 
 system_packages=(
   build-essential cmake ninja-build ccache git perl xz-utils
-  clang-22 clang-tools-22 lld-22 libclang-22-dev llvm-22-dev clang-format-22 clang-tidy-22
+  clang-22 clang-tools-22 lld-22 libclang-22-dev llvm-22-dev libomp-22-dev clang-format-22 clang-tidy-22
   shellcheck mypy dpkg-dev file
   qt6-base-dev qt6-qpa-plugins qt6-svg-dev libqscintilla2-qt6-dev fonts-dejavu-core fonts-hack fonts-inter
   graphviz libcli11-dev libfmt-dev libgit2-dev nlohmann-json3-dev libgtest-dev libgmock-dev

@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 #include "core/listing/resource_reports.h"
 #include "core/listing/sass_text.h"
+#include "core/program/removed_names.h"
 #include "core/toolchain/architectures.h"
 #include "plugins/nvidia/own_lines.h"
 #include "plugins/nvidia/ptx_compiler.h"
@@ -100,24 +101,28 @@ public:
   Listing listing(View view, const CompileRequest& request, const Toolchain& toolchain,
                   std::stop_token stop) const override {
     const CudaToolkit& cuda = toolkitFor(request, toolchain);
-    BuildFolder folder(request, std::move(stop));
-    const CompilerOutput ptx = request.source.language == Language::Ptx
-                                   ? CompilerOutput{withOwnLines(folder, view == View::Ptx ? '\n' : ' '),
-                                                    displayCommand("cat", {request.source.path})}
-                                   : ptxCompiler_.compile(folder, cuda);
-    Listing result = view == View::Ptx ? ptxListing(folder, ptx) : sassListing(folder, cuda, ptx);
-    result.warnings = folder.warnings();
-    return result;
+    return compileOfAnyAge(request, [&](const CompileRequest& compiled) {
+      BuildFolder folder(compiled, stop);
+      const CompilerOutput ptx = request.source.language == Language::Ptx
+                                     ? CompilerOutput{withOwnLines(folder, view == View::Ptx ? '\n' : ' '),
+                                                      displayCommand("cat", {request.source.path})}
+                                     : ptxCompiler_.compile(folder, cuda);
+      Listing result = view == View::Ptx ? ptxListing(folder, ptx) : sassListing(folder, cuda, ptx);
+      result.warnings = folder.warnings();
+      return result;
+    });
   }
 
   std::string deviceCode(View view, const CompileRequest& request, const Toolchain& toolchain,
                          std::stop_token stop) const override {
     const CudaToolkit& cuda = toolkitFor(request, toolchain);
-    BuildFolder folder(request, std::move(stop));
-    const CompilerOutput ptx = ptxCompiler_.compile(folder, cuda);
-    if (view == View::Ptx) return ptx.bytes;
-    assembleCubin(folder, cuda, ptx, folder.file("source.cubin"));
-    return readFile(folder.file("source.cubin"));
+    return compileOfAnyAge(request, [&](const CompileRequest& compiled) {
+      BuildFolder folder(compiled, stop);
+      const CompilerOutput ptx = ptxCompiler_.compile(folder, cuda);
+      if (view == View::Ptx) return ptx.bytes;
+      assembleCubin(folder, cuda, ptx, folder.file("source.cubin"));
+      return readFile(folder.file("source.cubin"));
+    });
   }
 
 private:

@@ -25,14 +25,44 @@ TEST(Building, PassesArgumentsAndStatusAndNoticesAChangedHeader) {
   EXPECT_EQ(runOn("sim:sm_90", file, {"--", "x"}).exitCode, 8);
 }
 
+TEST(Building, AnOriginalMayUseWhatNewerCudaRemoved) {
+  const ScratchFolder folder;
+  folder.write("device.h", "#include <cuda_runtime.h>\nstruct Device { cudaDeviceProp all; int lanes; };\n");
+  folder.write("lanes.cpp", "#include \"device.h\"\nint lanesOf(const Device& device) { return device.lanes; }\n");
+  const Path file = folder.write("old.cu", R"(#include "device.h"
+    #include <cstdio>
+    int lanesOf(const Device&);
+    __global__ void sum(unsigned* out) {
+      int total = threadIdx.x;
+      for (int by = 16; by > 0; by /= 2) total += __shfl_down(total, by);
+      const unsigned low = __ballot(threadIdx.x < 4);
+      if (threadIdx.x == 0) out[0] = total, out[1] = low;
+    }
+    int main() {
+      Device device{{}, 32};
+      cudaGetDeviceProperties(&device.all, 0);
+      int rate = 0;
+      cudaDeviceGetAttribute(&rate, cudaDevAttrClockRate, 0);
+      unsigned* out;
+      cudaMallocManaged(&out, 8);
+      cudaMemPrefetchAsync(out, 8, 0);
+      sum<<<1, lanesOf(device)>>>(out);
+      cudaThreadSynchronize();
+      printf("%u %u %d %d line %d\n", out[0], out[1], device.all.clockRate == rate, cudaGetLastError(), __LINE__);
+    })");
+  expectOutput(runOn("sim:sm_90", folder.path()), "496 15 1 0 line 20\n");
+  const ProcessResult listing = runCrosslane({"asm", file, "--view", "ptx"});
+  EXPECT_THAT(listing.output, testing::HasSubstr("shfl.sync.down")) << listing.errors;
+}
+
 TEST(Building, LinksAFoldersDeviceHostAndCFiles) {
   const ScratchFolder folder;
   folder.write("include/parts.h", "extern __device__ int base;\n__device__ int twice(int);\n");
   folder.write("device/parts.cu", "#include \"parts.h\"\n__device__ int base = 20;\n"
                                   "__device__ int twice(int x) { return 2 * x; }\n");
   folder.write("kernel.cu", "__global__ void kernel(int* out) { *out = twice(base); }\n");
-  folder.write("show.cpp", "#include <cstdio>\nvoid show(int x) { std::printf(\"%d\\n\", x); }\n");
-  folder.write("plain.c", "int plain(void) { int new = 2; return new; }\n");
+  folder.write("show.cpp", "#include <cstdio>\n#include <omp.h>\nvoid show(int x) { std::printf(\"%d\\n\", x); }\n");
+  folder.write("plain.c", "#include <omp.h>\nint plain(void) { int new = 2; return new; }\n");
   folder.write("other_tool.cu", "int main() { return 1; }\n");
   folder.write("main.cu", R"(#include "parts.h"
     #include "kernel.cu"
