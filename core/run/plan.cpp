@@ -30,20 +30,30 @@ BuiltSide portSide(const Workbench& workbench, const VerifyRequest& request, con
           std::move(device), stop};
 }
 
-Inventory compile(BuiltSide& side, bool withDeclarations, const VerifyRequest& request) {
-  tell(request,
-       fmt::format("Compiling {} for {}", side.request().source.path.filename().string(), side.request().architecture));
-  return withDeclarations ? side.declaredInventory() : side.inventory();
-}
-
-Inventory compilePort(BuiltSide& port, const BuiltSide& original, const VerifyRequest& request) {
+Inventory compilePort(BuiltSide& port, const VerifyRequest& request) {
   try {
-    return compile(port, request.port && !original.isPtx(), request);
+    return request.port && request.original.language != Language::Ptx ? port.declaredInventory() : port.inventory();
   } catch (const CompileError& error) {
     if (request.port) throw;
     throw Error(std::string("the automatic port needs work by hand: ") + error.what(),
                 "Write it out with `crosslane port`, settle those errors, and give it with --port.");
   }
+}
+
+Path launchFileOf(const VerifyRequest& request) {
+  return request.launchFile.empty() ? launchFileBeside(request.original.path) : request.launchFile;
+}
+
+std::pair<Inventory, Inventory> compileBoth(BuiltSide& original, BuiltSide& port, const VerifyRequest& request,
+                                            Sides::Use use) {
+  if (use == Sides::Use::WholePrograms && launchFileOf(request).empty() && !request.kernelsOnly) {
+    original.expectWholeRun();
+    if (request.kernel.empty()) port.expectWholeRun();
+  }
+  for (const BuiltSide* side : {&original, &port})
+    tell(request, fmt::format("Compiling {} for {}", side->request().source.path.filename().string(),
+                              side->request().architecture));
+  return onBothSides([&] { return original.declaredInventory(); }, [&] { return compilePort(port, request); });
 }
 
 /// Without the support headers, which nobody has edited.
@@ -142,11 +152,10 @@ void tell(const VerifyRequest& request, const std::string& step) {
   if (request.progress) request.progress(step);
 }
 
-Sides::Sides(const Workbench& workbench, const VerifyRequest& request, const std::stop_token& stop)
-    : original(originalSide(workbench, request, stop)), originalInventory(compile(original, true, request)),
-      port(portSide(workbench, request, original, stop)), portInventory(compilePort(port, original, request)),
-      pairing(originalInventory, portInventory), request_(request),
-      launchFile_(request.launchFile.empty() ? launchFileBeside(request.original.path) : request.launchFile) {}
+Sides::Sides(const Workbench& workbench, const VerifyRequest& request, const std::stop_token& stop, Use use)
+    : original(originalSide(workbench, request, stop)), port(portSide(workbench, request, original, stop)),
+      inventories(compileBoth(original, port, request, use)), pairing(originalInventory, portInventory),
+      request_(request), launchFile_(launchFileOf(request)) {}
 
 std::vector<PlannedKernel> Sides::chooseKernels() const {
   std::vector<PlannedKernel> kernels;

@@ -20,7 +20,10 @@ struct PlannedKernel {
 /// Both sides of a request, compiled and paired. The request outlives it.
 class Sides {
 public:
-  Sides(const Workbench& workbench, const VerifyRequest& request, const std::stop_token& stop);
+  enum class Use { Kernels, WholePrograms };
+
+  /// The use only decides what is built first.
+  Sides(const Workbench& workbench, const VerifyRequest& request, const std::stop_token& stop, Use use = Use::Kernels);
   Sides(const Sides&) = delete;
   Sides& operator=(const Sides&) = delete;
 
@@ -34,9 +37,10 @@ public:
   std::vector<PlannedKernel> plan(std::vector<PlannedKernel> kernels);
 
   BuiltSide original;
-  const Inventory originalInventory;
   BuiltSide port;
-  const Inventory portInventory;
+  const std::pair<Inventory, Inventory> inventories;
+  const Inventory& originalInventory = inventories.first;
+  const Inventory& portInventory = inventories.second;
   const Pairing pairing;
 
 private:

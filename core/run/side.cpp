@@ -80,11 +80,22 @@ std::vector<SourceFile> BuiltSide::files() const {
 
 std::vector<std::string> BuiltSide::compile(bool fused) const {
   if (isPtx()) return {request().source.text};
-  const bool isCuda = ranOn_.api == GpuApi::Cuda;
-  std::vector<CompileRequest> all = units(fused);
-  if (all.size() == 1) return {workbench_.deviceCode(isCuda ? View::Ptx : View::Amdgcn, all.front(), stop_)};
-
+  const std::vector<CompileRequest> all = units(fused);
   // Files may share device code, so it is taken from the linked program.
+  if (all.size() > 1) return codeOfProgram(all);
+  if (isRunWhole_ && ranOn_.identity.simulated && definesMain(request().source)) {
+    try {
+      return codeOfProgram(all);
+    } catch (const CompileError&) {
+      throw;
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): that main may be one which the preprocessor leaves out
+    }
+  }
+  return {workbench_.deviceCode(ranOn_.api == GpuApi::Cuda ? View::Ptx : View::Amdgcn, all.front(), stop_)};
+}
+
+std::vector<std::string> BuiltSide::codeOfProgram(std::vector<CompileRequest> all) const {
+  const bool isCuda = ranOn_.api == GpuApi::Cuda;
   const TemporaryFolder folder;
   if (!definesMain(request().source))
     all.push_back({.source = {folder.path() / "main.c", "__attribute__((weak)) int main(void) { return 0; }\n"}});
@@ -117,6 +128,10 @@ const std::vector<BuiltSide::Module>& BuiltSide::modules(bool fused) {
     built.push_back(std::move(module));
   }
   return built;
+}
+
+void compileUnfused(BuiltSide& original, BuiltSide& port) {
+  onBothSides([&] { return &original.modules(false); }, [&] { return &port.modules(false); });
 }
 
 Inventory BuiltSide::inventory() {

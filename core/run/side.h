@@ -5,6 +5,7 @@
 
 #include <array>
 #include <functional>
+#include <future>
 #include <map>
 
 namespace crosslane {
@@ -28,10 +29,15 @@ public:
   const DeviceInfo& ranOn() const { return ranOn_; }
   bool isPtx() const { return request().source.language == Language::Ptx; }
 
+  /// Says that it will be run whole, so that one build can serve for the inventory too.
+  void expectWholeRun() { isRunWhole_ = true; }
   /// Compiles it.
   Inventory inventory();
   /// The same, with the names and types that the sources declare.
   Inventory declaredInventory();
+
+  /// Compiles both builds without fused multiply-add at once, which otherwise wait for their first use.
+  friend void compileUnfused(BuiltSide& original, BuiltSide& port);
 
   /// The launches all have one value of `fuseMultiplyAdd`, which chooses the build.
   std::vector<LaunchResult> run(std::vector<JobLaunch> launches);
@@ -55,6 +61,7 @@ private:
   };
 
   std::vector<std::string> compile(bool fused) const;
+  std::vector<std::string> codeOfProgram(std::vector<CompileRequest> all) const;
   const std::vector<Module>& modules(bool fused);
   const Module& moduleFor(const JobLaunch& launch);
   std::vector<LaunchResult> runOn(const ChosenDevice& device, std::vector<JobLaunch> launches);
@@ -70,6 +77,14 @@ private:
   /// Unfused and fused, each compiled on first use.
   std::array<std::vector<Module>, 2> modules_;
   Path imported_;
+  bool isRunWhole_ = false;
 };
+
+/// Does the work on the port in another thread, since a compiler keeps only one core busy. The original's error wins.
+template <class OnOriginal, class OnPort> auto onBothSides(const OnOriginal& onOriginal, const OnPort& onPort) {
+  std::future ofPort = std::async(std::launch::async, onPort);
+  auto ofOriginal = onOriginal();
+  return std::pair(std::move(ofOriginal), ofPort.get());
+}
 
 } // namespace crosslane

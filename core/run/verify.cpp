@@ -60,7 +60,7 @@ std::string describeFloatRule(const VerifyRequest& request) {
 VerifyReport verify(const Workbench& workbench, const VerifyRequest& request, std::stop_token stop) {
   if (!request.savedLaunch.empty() && std::filesystem::exists(request.savedLaunch))
     throw Error(request.savedLaunch.string() + " is in the way", "Name a new file for the launch.");
-  Sides sides(workbench, request, stop);
+  Sides sides(workbench, request, stop, request.importedJob.empty() ? Sides::Use::WholePrograms : Sides::Use::Kernels);
   if (!request.importedJob.empty()) {
     const bool hasOriginal = sides.original.importResults(request.importedJob);
     if (!sides.port.importResults(request.importedJob) && !hasOriginal)

@@ -61,6 +61,7 @@ std::vector<Evidence> gatherEvidence(const std::vector<const Trial*>& trials, Bu
   }
 
   const std::vector<LaunchResult> simulations = original.simulate(std::move(simulated));
+  if (!unfused.empty()) compileUnfused(original, port);
   const std::vector<LaunchResult> ofOriginal = original.run(std::move(unfused));
   const std::vector<LaunchResult> ofPort = port.run(std::move(unfusedForPort));
   auto next = simulations.begin();

@@ -72,12 +72,13 @@ public:
                         ? device
                         : ChosenDevice(workbench, "sim:" + request.portOptions.cudaArchitecture, GpuApi::Cuda, stop),
                     stop);
-    inventory_ = source_->declaredInventory();
-    if (onAmd == isHip) return;
-    port_.emplace(workbench,
-                  portUnits(*source_, request.portOptions, request.port, request.companions, request.restOfPort),
-                  device, stop);
-    portInventory_ = port_->inventory();
+    if (onAmd != isHip)
+      port_.emplace(workbench,
+                    portUnits(*source_, request.portOptions, request.port, request.companions, request.restOfPort),
+                    device, stop);
+    if (launchFile_.empty() && !request.kernelsOnly) target().expectWholeRun();
+    std::tie(inventory_, portInventory_) = onBothSides([&] { return source_->declaredInventory(); },
+                                                       [&] { return port_ ? port_->inventory() : Inventory(); });
   }
 
   ProfileReport run() {
@@ -90,9 +91,8 @@ public:
                     isSimulated() ? "These are exact counts, not times."
                                   : "Times are between device events, after a run to warm up, with the cache emptied.");
     tell("Running on " + describeDevice(device));
-    const Path launchFile = request_.launchFile.empty() ? launchFileBeside(request_.source.path) : request_.launchFile;
-    if (!launchFile.empty())
-      measure(readLaunchFile(launchFile, inventory_));
+    if (!launchFile_.empty())
+      measure(readLaunchFile(launchFile_, inventory_));
     else if (inventory_.isProgram && !request_.kernelsOnly)
       profileProgram();
     else
@@ -256,6 +256,7 @@ private:
   }
 
   const ProfileRequest& request_;
+  const Path launchFile_ = request_.launchFile.empty() ? launchFileBeside(request_.source.path) : request_.launchFile;
   UserLines userLines_;
   std::optional<BuiltSide> source_;
   Inventory inventory_;

@@ -297,6 +297,7 @@ VerifyReport verifyProgram(Sides& sides, const VerifyRequest& request) {
   const Pass asBuilt(sides, request, !request.exact);
   if (!request.exact && asBuilt.mayBeFusing()) {
     tell(request, "Building both without fused multiply-add");
+    if (request.importedJob.empty()) compileUnfused(sides.original, sides.port);
     if (const Pass unfused(sides, request, false); unfused.verdict() != Verdict::NotShown)
       return unfused.inEitherOrder().report();
   }

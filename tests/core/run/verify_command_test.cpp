@@ -156,7 +156,7 @@ TEST(VerifyCommand, RefusesBadInputWithACauseAndACure) {
   expectRefusal(runVerify(folder.write("broken.ptx", ".entry k(")), "broken.ptx");
   expectRefusal(runVerify(folder.write("port.hip", increment)), "--port");
   expectRefusal(runVerify(source, {"--against", "sim:gfx942"}), "does not run CUDA");
-  expectRefusal(runVerify(source, {"--against", "sim:sm_7"}), "no architecture sm_7");
+  expectRefusal(runVerify(source, {"--against", "sim:sm_7"}), "`sm_7` is not an NVIDIA architecture");
   expectRefusal(runVerify(source, {"--on", "sim:gfx1"}), "no architecture 'gfx1'");
   expectRefusal(runVerify(source, {"--on", "gpu"}), "is not a device");
   expectRefusal(runVerify(source, {"--timeout", "0"}), "--timeout");
