@@ -1,2 +1,3 @@
-add_executable(bench_window main.cpp)
+crosslane_sources(sources .)
+add_executable(bench_window ${sources})
 target_link_libraries(bench_window PRIVATE crosslane_window_driver)
