@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <future>
+
 namespace crosslane::cli {
 namespace {
 
@@ -71,9 +73,11 @@ void requireKernel(const CommonOptions& common, std::span<const NamedListing> li
 
 ExitStatus runAsm(const CommonOptions& common, const AsmArguments& arguments) {
   const Workbench workbench(common.toolchain());
-  std::vector<NamedListing> listings;
+  std::vector<std::future<NamedListing>> compiles;
   for (const ListingRecipe& recipe : chooseRecipes(common, arguments))
-    listings.push_back(makeListing(workbench, recipe));
+    compiles.push_back(std::async(std::launch::async, [&, recipe] { return makeListing(workbench, recipe); }));
+  std::vector<NamedListing> listings;
+  std::ranges::transform(compiles, std::back_inserter(listings), [](auto& compile) { return compile.get(); });
   for (const Diagnostic& warning : listings[0].listing.warnings) fmt::print(stderr, "{}\n", formatDiagnostic(warning));
   const ListingDetails& details = arguments.details;
   const std::string& kernel = details.filter.kernel;

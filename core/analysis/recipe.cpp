@@ -43,6 +43,8 @@ PresentPort automaticPortFor(const ListingRecipe& recipe, const Toolchain& toolc
 Listing compile(const Workbench& workbench, const ListingRecipe& recipe, std::stop_token stop) {
   CompileRequest request = recipe.request;
   const bool needsPort = recipe.view == View::Amdgcn || (recipe.view == View::Host && recipe.ofPort);
+  // clang's precompiled headers outlast a command, which a waiting nvcc does not.
+  request.isBeingEdited |= needsPort || request.source.language == Language::Hip;
   if (!needsPort || request.source.language == Language::Hip) return workbench.listing(recipe.view, request, stop);
 
   PresentPort ported = recipe.port ? *recipe.port : automaticPortFor(recipe, workbench.toolchain(), stop);

@@ -1,6 +1,7 @@
 #include "core/base/symbols.h"
 #include "core/base/text.h"
 #include "core/listing/gnu_assembly.h"
+#include "core/program/removed_names.h"
 #include "core/toolchain/compilers.h"
 
 #include <QObject>
@@ -32,6 +33,20 @@ void markRegisteredKernels(Listing& listing, std::string_view assembly) {
   for (ListingFunction& function : listing.functions) function.isKernel |= strings.contains(function.symbol);
 }
 
+/// The host's instructions do not depend on the device's, so those are not generated.
+CompilerOutput compileHostOfCuda(BuildFolder& folder, const CudaToolkit& cuda, const std::string& machine) {
+  const std::vector<std::string> stock{std::string("-arch=") + defaultCudaArchitecture,
+                                       "-O" + std::to_string(folder.request().optimization), "-Xcompiler",
+                                       machine + ",-g1,-S", "-c"};
+  std::vector<std::string> arguments = stock;
+  replaceAll(arguments.front(), "sm_", "compute_");
+  // CUDA 11 lacks it.
+  constexpr const char* frontEndOnly = "--fdevice-syntax-only";
+  if (contains(runProcess({.program = cuda.nvcc, .arguments = {"--help"}}).output, frontEndOnly))
+    arguments.emplace_back(frontEndOnly);
+  return {compileCuda(folder, cuda, arguments).bytes, stockCudaCommand(folder.request(), cuda, stock)};
+}
+
 } // namespace
 
 /// The host side of a CUDA file, from nvcc and GCC, or of a HIP file, from clang.
@@ -53,15 +68,22 @@ public:
 
   Listing listing(View /*view*/, const CompileRequest& request, const Toolchain& toolchain,
                   std::stop_token stop) const override {
-    BuildFolder folder(request, std::move(stop));
+    return compileOfAnyAge(request, [&](const CompileRequest& compiled) { return compile(compiled, toolchain, stop); });
+  }
+
+  std::string deviceCode(View /*view*/, const CompileRequest& /*request*/, const Toolchain& /*toolchain*/,
+                         std::stop_token /*stop*/) const override {
+    throw Error("the host view has no device code");
+  }
+
+private:
+  static Listing compile(const CompileRequest& request, const Toolchain& toolchain, const std::stop_token& stop) {
+    BuildFolder folder(request, stop);
     const std::string machine = "-march=" + request.architecture;
     const bool isHip = request.source.language == Language::Hip;
-    CompilerOutput assembly =
-        isHip ? compileHip(folder, toolchain.requireHip(), defaultHipArchitecture,
-                           {"--cuda-host-only", machine, "-gline-tables-only", "-S"})
-              : compileCuda(folder, toolchain.requireCuda(),
-                            {std::string("-arch=") + defaultCudaArchitecture,
-                             "-O" + std::to_string(request.optimization), "-Xcompiler", machine + ",-g1,-S", "-c"});
+    CompilerOutput assembly = isHip ? compileHip(folder, toolchain.requireHip(), defaultHipArchitecture,
+                                                 {"--cuda-host-only", machine, "-gline-tables-only", "-S"})
+                                    : compileHostOfCuda(folder, toolchain.requireCuda(), machine);
     Listing result =
         readGnuAssembly(assembly.bytes, {isX86() ? "#" : "//", isHip ? toolchain.requireHip().clang : "gcc"}, folder);
     nameLaunchStubs(result);
@@ -71,12 +93,6 @@ public:
     return result;
   }
 
-  std::string deviceCode(View /*view*/, const CompileRequest& /*request*/, const Toolchain& /*toolchain*/,
-                         std::stop_token /*stop*/) const override {
-    throw Error("the host view has no device code");
-  }
-
-private:
   static bool isX86() { return QSysInfo::buildCpuArchitecture() == "x86_64"; }
 };
 
