@@ -2,6 +2,7 @@
 #include "core/base/error.h"
 #include "core/port/finding_formats.h"
 #include "core/port/project/tree.h"
+#include "core/source/file_kind.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -36,7 +37,7 @@ void drawProgress(std::size_t done, std::size_t total) {
 
 /// As with HIPIFY, `-o x.hip` names the port itself.
 bool namesFile(const Path& output) {
-  const Path extension = output.extension();
+  const std::string extension = extensionOf(output);
   return (extension == ".hip" || extension == ".cpp" || extension == ".cu") && !fs::is_directory(output);
 }
 
@@ -74,17 +75,22 @@ ExitStatus runPort(const CommonOptions& common, const PortArguments& arguments) 
                       .portStrings = arguments.portStrings,
                       .keepsNames = arguments.inPlace};
   const bool isTree = fs::is_directory(common.path);
-  Path folder = !arguments.inPlace ? Path(arguments.output) : isTree ? common.path : common.path.parent_path();
+  // In place, it is the file behind a link that changes.
+  const Path path = arguments.inPlace && fs::is_symlink(common.path) ? fs::weakly_canonical(common.path) : common.path;
+  Path folder = !arguments.inPlace ? Path(arguments.output) : isTree ? path : path.parent_path();
+  Path toTop;
   // Into the project's own port folder, a file is ported as the window and a port of the whole project do it.
   if (std::error_code ignored;
       !isTree && !arguments.inPlace && !folder.empty() &&
       fs::weakly_canonical(fs::absolute(folder) / "x", ignored).parent_path() == common.project.portFolder) {
     options.root = common.project.portOptions.root;
+    if (!options.root.empty())
+      toTop = options.root.lexically_relative(fs::weakly_canonical(fs::absolute(path)).parent_path());
     options.neighbours = common.project.portOptions.neighbours;
   }
   Output output = isTree ? portTree(common.path, folder.empty() ? common.path : folder, options,
                                     isatty(STDERR_FILENO) != 0 ? drawProgress : Progress())
-                         : outputOf(port(loadSource(common.path), options, {}));
+                         : outputOf(port(loadSource(path), options, {}));
   if (!isTree && namesFile(folder)) {
     output.originals[output.files.front().path = folder.filename()] = common.path;
     folder = folder.parent_path();
@@ -95,7 +101,7 @@ ExitStatus runPort(const CommonOptions& common, const PortArguments& arguments) 
     if (arguments.inPlace)
       writeInPlace(output, folder);
     else
-      std::ranges::move(writeOutput(output, folder), std::back_inserter(output.findings));
+      std::ranges::move(writeOutput(output, folder, folder / toTop), std::back_inserter(output.findings));
     written = isTree ? folder : folder / output.files.front().path;
   }
   if (!arguments.sarifFile.empty())

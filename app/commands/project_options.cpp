@@ -1,11 +1,10 @@
 #include "app/commands/project_options.h"
 
-#include "core/base/text.h"
 #include "core/port/stored_port.h"
 #include "core/project/project.h"
 #include "core/project/user_records.h"
+#include "core/source/file_kind.h"
 #include "core/workbench/background_task.h"
-#include "core/workbench/file_buffer.h"
 #include "core/workbench/translation.h"
 
 #include <QSettings>
@@ -14,25 +13,13 @@
 namespace crosslane::cli {
 namespace {
 
-bool wasAllowedInWindow(const Project& project) {
-  QSettings settings("crosslane", "crosslane");
-  return !project.commands().empty() && UserRecords(settings).mayRunCommands(project);
-}
-
 /// A checkout must not choose what runs, or where.
-void dropWhatNeedsTrust(Project& project) {
-  ProjectSettings& settings = project.settings;
-  const auto isRemote = [](const std::string& device) { return contains(device, "/"); };
-  const bool hasCompilers = !settings.cudaFolder.empty() || !settings.rocmFolder.empty();
-  if (hasCompilers && !wasAllowedInWindow(project)) {
-    fmt::print(stderr, "{} names compilers, which are used only with --trust-project.\n", project.file().string());
-    settings.cudaFolder.clear();
-    settings.rocmFolder.clear();
-  }
-  for (std::string* device : {&settings.on, &settings.against})
-    if (isRemote(*device))
-      fmt::print(stderr, "{} names the device {}, which is used only with --trust-project.\n", project.file().string(),
-                 std::exchange(*device, ""));
+Project withoutWhatNeedsTrust(const Project& project) {
+  const std::string unused = project.toolsAndDevices();
+  if (unused.empty()) return project;
+  if (QSettings settings("crosslane", "crosslane"); UserRecords(settings).mayRunCommands(project)) return project;
+  fmt::print(stderr, "{} names these, which are used only with --trust-project:\n{}", project.file().string(), unused);
+  return project.withoutToolsAndDevices();
 }
 
 } // namespace
@@ -43,7 +30,7 @@ CommonOptions withProjectSettings(CommonOptions options, bool isTrusted) {
       std::filesystem::weakly_canonical(std::filesystem::absolute(Path(".") / options.path, ignored), ignored);
   const bool isSource = kindOf(path) == FileKind::Cuda || kindOf(path) == FileKind::Header;
   Project project = Project::around(std::filesystem::is_directory(path, ignored) ? path / projectFileName : path);
-  if (!isTrusted) dropWhatNeedsTrust(project);
+  if (!isTrusted) project = withoutWhatNeedsTrust(project);
   options.project = project.settingsFor(path);
   options.cudaFolder = project.resolve(project.settings.cudaFolder);
   options.rocmFolder = project.resolve(project.settings.rocmFolder);

@@ -154,7 +154,8 @@ void Opener::runProjectCommands() {
                      {"Allow and Run"}))
       return;
     workspace_.records().allowCommands(project);
-    if (!project.settings.cudaFolder.empty() || !project.settings.rocmFolder.empty()) reopenProject();
+    // Compilers and devices are taken when a project opens.
+    if (!project.toolsAndDevices().empty()) reopenProject();
   }
   if (!project.settings.generators.empty()) workspace_.startErrand(ProjectSurvey::Errand::Generate);
 }

@@ -2,6 +2,7 @@
 
 #include "app/window/learn_tools.h"
 #include "app/window/menus.h"
+#include "core/base/paths.h"
 #include "views/run/activity_bar.h"
 #include "views/run/heat_gutter.h"
 #include "views/run/launch_dialog.h"
@@ -214,6 +215,7 @@ void RunTools::editLaunches() {
   const Path file = session()->launchFile();
   if (const OpenDocument* open = window_.workspace().find(file); open != nullptr && open->isModified())
     throw Error(file.filename().string() + " has unsaved edits in its tab", "Save or close that first.");
+  requireInside(file, document.settings().portOptions.root);
   LaunchDialog dialog(window_, window_.appearance(), session()->worker(), document.requestFor(Side::Source), file,
                       document.kernel());
   if (dialog.exec() != QDialog::Accepted) return;

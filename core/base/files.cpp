@@ -24,6 +24,19 @@ bool reachesDisk(const Path& path) {
   return synchronised;
 }
 
+/// nvcc hands paths to a shell, and the loader splits them at spaces and colons.
+Path scratchParent() {
+  constexpr const char* plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._+-";
+  // A parent that may have to kill this process names a folder, which it then removes.
+  for (const char* variable : {"CROSSLANE_SCRATCH", "TMPDIR"}) {
+    const char* given = std::getenv(variable);
+    std::error_code code;
+    Path folder = fs::canonical(given != nullptr ? given : "", code);
+    if (!code && folder.native().find_first_not_of(plain) == std::string::npos) return folder;
+  }
+  return "/tmp";
+}
+
 } // namespace
 
 std::string readFile(const Path& path, std::uint64_t limit) {
@@ -36,7 +49,9 @@ std::string readFile(const Path& path, std::uint64_t limit) {
   if (!fs::is_regular_file(status))
     throw failure(fs::is_directory(status) ? "it is a folder" : "it is not a regular file", "Name a file.");
   const std::uint64_t size = fs::file_size(path);
-  if (size > limit) throw failure(fmt::format("it is larger than the limit of {} MiB", limit >> 20), "Split it.");
+  if (size > limit)
+    throw failure(fmt::format("it is larger than the limit of {} MiB", limit >> 20),
+                  "Split it, or name a smaller one.");
 
   std::string bytes(size, '\0');
   std::ifstream stream(path, std::ios::binary);
@@ -81,14 +96,9 @@ void writeFile(const Path& path, std::string_view bytes) {
 }
 
 TemporaryFolder::TemporaryFolder() {
-  std::error_code code;
-  // A parent that may have to kill this process names a folder, which it then removes.
-  const char* given = std::getenv("CROSSLANE_SCRATCH");
-  std::error_code ignored;
-  const Path parent = given != nullptr && fs::is_directory(given, ignored) ? given : fs::temp_directory_path(code);
-  std::string name = (parent / "crosslane-XXXXXX").string();
-  if (!code && ::mkdtemp(name.data()) == nullptr) code = lastSystemError();
-  if (code) throw Error("cannot make a temporary folder: " + code.message(), "Set TMPDIR to a writable folder.");
+  std::string name = scratchParent() / "crosslane-XXXXXX";
+  if (::mkdtemp(name.data()) == nullptr)
+    throw Error("cannot make a temporary folder: " + lastSystemError().message(), "Set TMPDIR to a writable folder.");
   path_ = fs::canonical(name);
 }
 

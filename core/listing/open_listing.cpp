@@ -4,13 +4,13 @@
 #include "core/base/text.h"
 #include "core/listing/resource_reports.h"
 #include "core/listing/saved_text.h"
-#include "core/source/source_file.h"
+#include "core/source/file_kind.h"
+#include "core/source/text_file.h"
 #include "core/toolchain/build_folder.h"
 
 #include <fmt/core.h>
 
 #include <array>
-#include <fstream>
 
 namespace crosslane {
 namespace {
@@ -19,9 +19,7 @@ constexpr std::string_view bundleMagic = "__CLANG_OFFLOAD_BUNDLE__";
 constexpr std::uint64_t maxBinaryBytes = std::uint64_t{256} << 20;
 
 bool isBinary(const Path& path) {
-  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return false;
-  std::string start(bundleMagic.size(), '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  const std::string start = readStart(path, bundleMagic.size());
   return start.starts_with(ElfFile::magic) || start == bundleMagic;
 }
 
@@ -70,7 +68,10 @@ private:
     arguments.back() = copy();
     ProcessResult result = runProcess({.program = tool, .arguments = std::move(arguments)}, stop_);
     if (result.succeeded()) return std::move(result.output);
-    if (complaint_.empty()) complaint_ = trim(result.errors);
+    if (complaint_.empty())
+      complaint_ = result.ending == ProcessResult::Ending::Crashed
+                       ? tool.filename().string() + " crashed on it, as it does on some invalid instructions"
+                       : trim(result.errors);
     return std::nullopt;
   }
 
@@ -96,7 +97,7 @@ private:
 
 bool isListingFile(const Path& path) {
   constexpr std::array extensions{".sass", ".s", ".asm", ".amdgcn", ".isa", ".lst", ".dis"};
-  return std::ranges::count(extensions, path.extension().native()) != 0 || isBinary(path);
+  return std::ranges::count(extensions, extensionOf(path)) != 0 || isBinary(path);
 }
 
 Listing openListing(const Path& path, const Toolchain& toolchain, std::stop_token stop) {

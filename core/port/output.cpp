@@ -1,13 +1,13 @@
 #include "core/port/output.h"
 
 #include "core/base/error.h"
+#include "core/base/paths.h"
 #include "core/port/merge.h"
 #include "core/port/stored_port.h"
+#include "core/source/text_file.h"
 
-#include <QStringConverter>
 #include <fmt/core.h>
 
-#include <fstream>
 #include <set>
 
 #include <sys/stat.h>
@@ -32,8 +32,9 @@ void copyUnlessNewer(const Path& from, const Path& to, const Path& linkTarget) {
     if (!linkTarget.empty()) return fs::exists(to) ? void() : fs::create_symlink(linkTarget, to);
     const fs::file_time_type written = fs::last_write_time(from);
     if (fs::exists(to) && fs::last_write_time(to) >= written) return;
-    const Path partial = Path(to) += ".partial";
-    fs::copy_file(from, partial, fs::copy_options::overwrite_existing);
+    const Path partial = to.parent_path() / ".crosslane-partial";
+    fs::remove(partial);
+    fs::copy_file(from, partial);
     fs::last_write_time(partial, written);
     fs::rename(partial, to);
   } catch (const fs::filesystem_error& error) {
@@ -44,10 +45,7 @@ void copyUnlessNewer(const Path& from, const Path& to, const Path& linkTarget) {
 
 /// A new port keeps its original's byte-order mark, in UTF-8, since clang reads no UTF-16.
 void createLikeOriginal(const Path& target, const std::string& text, const Path& original) {
-  char start[3] = {};
-  std::ifstream(original, std::ios::binary).read(start, sizeof start);
-  if (QStringConverter::encodingForData({start, sizeof start}) && !fs::exists(target))
-    writeFile(target, "\xEF\xBB\xBF" + text);
+  if (markOf(original) != TextMark::None && !fs::exists(target)) writeFile(target, std::string(utf8Mark) + text);
 }
 
 Finding conflictFinding(const Path& file, const Conflict& conflict) {
@@ -75,7 +73,7 @@ Output outputOf(const Port& port) {
   return output;
 }
 
-std::vector<Finding> writeOutput(const Output& output, const Path& folder) {
+std::vector<Finding> writeOutput(const Output& output, const Path& folder, const Path& boundary) {
   std::set<std::pair<dev_t, ino_t>> sources;
   for (const Path& source : output.sources)
     if (const auto identity = identityOf(source)) sources.insert(*identity);
@@ -83,12 +81,14 @@ std::vector<Finding> writeOutput(const Output& output, const Path& folder) {
   std::map<Path, StoredPort> merged;
   for (const CompanionFile& file : output.files) {
     const Path target = (folder / file.path).lexically_normal();
+    requirePortInside(target, boundary);
     if (const auto identity = identityOf(target); !identity || !sources.contains(*identity))
       merged.emplace(target, mergeWithStoredPort(target, file.text));
     else if (loadSource(target).text != file.text)
       throw Error(fmt::format("the port of {} would replace that source file", target.string()),
                   "Choose another output folder, or use --inplace, which keeps a backup.");
   }
+  for (const Output::Copy& copy : output.copies) requireInside((folder / copy.to).parent_path() / ".", boundary);
 
   for (const auto& [file, original] : output.originals)
     if (const auto found = merged.find((folder / file).lexically_normal()); found != merged.end())
@@ -110,6 +110,7 @@ void writeInPlace(const Output& output, const Path& folder) {
   for (const CompanionFile& file : output.files) {
     const Path target = folder / file.path;
     if (fs::exists(target) && loadSource(target).text == file.text) continue;
+    requireInside(target, folder);
     if (fs::exists(backupOf(target)))
       throw Error(fmt::format("{} has been ported in place before", target.string()),
                   fmt::format("Restore it from {}, or remove that backup.", backupOf(target).string()));

@@ -30,8 +30,9 @@ struct Output {
 Output outputOf(const Port& port);
 
 /// Carries hand edits to an earlier port over, and returns a finding for each conflict that this leaves. Throws Error,
-/// having written nothing, where a source or a file that Crosslane did not write is in the way.
-std::vector<Finding> writeOutput(const Output& output, const Path& folder);
+/// having written nothing, where a source or a file that Crosslane did not write is in the way, or a path leads out of
+/// `boundary`.
+std::vector<Finding> writeOutput(const Output& output, const Path& folder, const Path& boundary);
 
 /// Replaces the sources below the folder with their ports, and keeps each that changes as `NAME.prehip`. Throws Error,
 /// having written nothing, where such a backup is there already.

@@ -1,7 +1,6 @@
 #include "core/port/port.h"
 
 #include "core/port/joint_port.h"
-#include "core/port/output.h"
 #include "core/port/ptx/port_ptx.h"
 #include "core/port/support_headers.h"
 
@@ -11,13 +10,6 @@ Port port(const SourceFile& cuda, const PortOptions& options, const Toolchain& /
   cudaArchitectureNumber(options.cudaArchitecture);
   if (cuda.language == Language::Ptx) return portPtx(cuda, stop);
   return JointPort(cuda, options, stop).of(cuda.path);
-}
-
-Path writePort(const Port& port, const SourceFile& cuda, const Path& folder) {
-  Output output = outputOf(port);
-  output.sources.push_back(cuda.path);
-  writeOutput(output, folder);
-  return folder / port.hip.path.filename();
 }
 
 } // namespace crosslane

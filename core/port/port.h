@@ -45,8 +45,4 @@ struct Port {
 /// Ports half-typed code too, and works with either toolchain missing. May be called from any thread.
 Port port(const SourceFile& cuda, const PortOptions& options, const Toolchain& toolchain, std::stop_token stop = {});
 
-/// Writes the port and its companions into a folder, and returns the port's path. Hand edits to an earlier port
-/// there are carried over. Throws Error, having written nothing, where a source or an unknown file is in the way.
-Path writePort(const Port& port, const SourceFile& cuda, const Path& folder);
-
 } // namespace crosslane

@@ -33,18 +33,6 @@ KnownMacros hostMacros(const PortOptions& options) {
 
 } // namespace
 
-std::string extensionOf(const Path& path) {
-  std::string extension = path.extension();
-  for (char& letter : extension)
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  return extension;
-}
-
-bool isHeaderPath(const Path& path) {
-  return isOneOf(extensionOf(path),
-                 {".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".inc", ".ipp", ".tpp", ".tcc", ".h++", ".cuhpp"});
-}
-
 ProgramFile::ProgramFile(SourceFile file, const PortOptions& options) : ParsedFile(std::move(file)) {
   KnownMacros macros = hostMacros(options);
   for (const Directive& directive : tokens.directives())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/port/port.h"
+#include "core/source/file_kind.h"
 #include "core/source/parsed_file.h"
 
 #include <map>
@@ -10,10 +11,6 @@
 #include <unordered_set>
 
 namespace crosslane {
-
-/// In lower case.
-std::string extensionOf(const Path& path);
-bool isHeaderPath(const Path& path);
 
 /// One of the user's files in a port.
 struct ProgramFile : ParsedFile {

@@ -1,6 +1,7 @@
 #include "core/port/stored_port.h"
 
 #include "core/base/error.h"
+#include "core/base/paths.h"
 #include "core/port/merge.h"
 #include "core/source/source_file.h"
 
@@ -20,6 +21,11 @@ StoredPort StoredPort::mergedWith(std::string_view newPort) const {
 }
 
 Path basePathOf(const Path& file) { return file.parent_path() / ".crosslane" / (file.filename() += ".base"); }
+
+void requirePortInside(const Path& file, const Path& folder) {
+  requireInside(file, folder);
+  requireInside(basePathOf(file), folder);
+}
 
 StoredPort mergeWithStoredPort(const Path& file, std::string_view newPort) {
   if (const std::optional<StoredPort> stored = loadStoredPort(file)) return stored->mergedWith(newPort);

@@ -18,6 +18,9 @@ struct StoredPort {
 
 Path basePathOf(const Path& file);
 
+/// Throws Error unless the port and its base both lie inside the folder, once links are followed.
+void requirePortInside(const Path& file, const Path& folder);
+
 /// What is on disk, merged with a new automatic port of it. It writes nothing. Throws Error for a file that Crosslane
 /// did not write and that differs from the port, since its hand edits cannot be told.
 StoredPort mergeWithStoredPort(const Path& file, std::string_view newPort);

@@ -4,14 +4,14 @@
 #include "core/base/text.h"
 #include "core/program/elf_imports.h"
 #include "core/program/objects.h"
+#include "core/source/text_file.h"
 #include "core/toolchain/cache_entry.h"
 #include "core/toolchain/installation.h"
 #include "core/toolchain/process.h"
 
 #include <QRegularExpression>
+#include <QStandardPaths>
 #include <fmt/format.h>
-
-#include <fstream>
 
 namespace crosslane {
 namespace fs = std::filesystem;
@@ -171,7 +171,7 @@ BuiltProgram buildProgram(const std::vector<CompileRequest>& units, const Device
     Objects objects = compileProgram(units, device, toolchain, stop);
     link(objects, device, toolchain, folder, stop);
     built = true;
-    objects.inputs.push_back(compiler);
+    objects.inputs.insert(objects.inputs.end(), {compiler, QStandardPaths::findExecutable("g++").toStdString()});
     std::ranges::sort(objects.inputs);
     objects.inputs.erase(std::ranges::unique(objects.inputs).begin(), objects.inputs.end());
     return objects.inputs;
@@ -189,9 +189,7 @@ BuiltProgram buildProgram(const std::vector<CompileRequest>& units, const Device
 }
 
 std::optional<Executable> inspectExecutable(const Path& path) {
-  std::string magic(4, '\0');
-  if (!fs::is_regular_file(path) || !std::ifstream(path).read(magic.data(), std::ssize(magic)) || magic != "\177ELF")
-    return std::nullopt;
+  if (readStart(path, 4) != "\177ELF") return std::nullopt;
   const std::string bytes = readFile(path);
   const std::set<std::string> libraries = readImports(bytes).libraries;
   const auto needs = [&](std::string_view name) {

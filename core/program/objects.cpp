@@ -92,7 +92,7 @@ private:
     }
     if (!linked && device_.api == GpuApi::Cuda && usesOtherFiles(folder, compiled.object)) return std::nullopt;
 
-    Objects result{{std::move(compiled.object)}};
+    Objects result{{std::move(compiled.object)}, folder.copiedHeaders()};
     for (const Path& header : compiled.headers) {
       // The private folder holds only what is in the request.
       if (header.is_relative() || header.string().starts_with(folder.file("").string())) continue;

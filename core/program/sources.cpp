@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/source/file_kind.h"
 #include "core/source/line_diff.h"
 
 #include <QRegularExpression>
@@ -24,11 +25,7 @@ std::vector<std::string> matches(const char* pattern, const std::string& text) {
   return found;
 }
 
-bool isCompiled(const Path& file) {
-  return std::set<Path>{".cu", ".hip", ".cpp", ".cc", ".cxx", ".c"}.contains(file.extension());
-}
-
-bool isHeaderName(const Path& file) { return std::set<Path>{".h", ".hpp", ".cuh"}.contains(file.extension()); }
+bool isCompiled(const Path& file) { return kindOf(file) == FileKind::Cuda || kindOf(file) == FileKind::Hip; }
 
 /// Sources and headers.
 std::set<Path> filesOfProgram(const Path& folder) {
@@ -39,7 +36,7 @@ std::set<Path> filesOfProgram(const Path& folder) {
     const Path& path = entry->path();
     if (path.filename().string().starts_with('.') || (entry->is_directory() && fs::exists(path / "CMakeCache.txt")))
       entry.disable_recursion_pending();
-    else if (entry->is_regular_file() && (isCompiled(path) || isHeaderName(path)))
+    else if (entry->is_regular_file() && (isCompiled(path) || isHeaderPath(path)))
       files.insert(path);
     if (files.size() > maxProgramFiles || ++entries > maxFolderEntries)
       throw Error(fmt::format("{} holds too many files to be one program", folder.string()),
@@ -54,7 +51,7 @@ std::vector<SourceFile> sourcesBelow(const Path& folder) {
   std::set<Path> included;
   for (const Path& file : filesOfProgram(folder)) {
     if (isCompiled(file)) sources.push_back(loadSource(file));
-    const std::string text = isCompiled(file) ? sources.back().text : readFile(file);
+    const std::string text = isCompiled(file) ? sources.back().text : readFile(file, maxSourceBytes);
     for (const std::string& name : matches(R"re(#\s*include\s*["<]([^">\n]+))re", text))
       if (Path(name).filename() != file.filename()) included.insert(Path(name).filename());
   }
@@ -134,7 +131,8 @@ std::string withOriginalLines(std::string_view ported, const std::vector<int>& o
 std::string lineDirective(int line, const Path& file) {
   std::string name = file;
   replaceAll(name, "\\", "\\\\");
-  replaceAll(name, "\"", "\\\"");
+  // ptxas cannot read a double quote in a file's name, however it is escaped.
+  replaceAll(name, "\"", "'");
   replaceAll(name, "\n", "\\n");
   return fmt::format("#line {} \"{}\"\n", line, name);
 }
@@ -142,7 +140,7 @@ std::string lineDirective(int line, const Path& file) {
 bool isPlainC(const SourceFile& source) { return source.path.extension() == ".c"; }
 
 bool isHostOnly(const SourceFile& source) {
-  return source.language == Language::Cuda && isCompiled(source.path) && source.path.extension() != ".cu" &&
+  return source.language == Language::Cuda && isCompiled(source.path) && extensionOf(source.path) != ".cu" &&
          matches("(__global__|<<<)", source.text).empty();
 }
 
@@ -163,7 +161,7 @@ std::vector<CompileRequest> loadProgram(const Path& path, const CompileFlags& fl
   const Language language = languageOf(sources);
   std::vector<CompileRequest> units;
   for (SourceFile& source : sources) {
-    if (source.path.extension() == ".ptx")
+    if (kindOf(source.path) == FileKind::Ptx)
       throw Error(fmt::format("{} is PTX, which has no main", source.path.string()),
                   "Run its kernels with `crosslane verify`.");
     source.language = language;

@@ -12,7 +12,10 @@ std::size_t fingerprintOf(const Translation& translation, const std::string& por
   add(translation.original);
   add(portText);
   for (const CompanionFile& companion : translation.companions) add(companion.text);
-  for (const std::string& argument : settings.portOptions.flags.arguments()) add(argument);
+  const CompileFlags& flags = settings.portOptions.flags;
+  for (const Path& folder : flags.includeFolders) add(folder.native());
+  std::ranges::for_each(flags.defines, add);
+  add(flags.standard);
   add(settings.portOptions.cudaArchitecture);
   add(settings.launchFile.native());
   return hash;

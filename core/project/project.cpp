@@ -1,29 +1,24 @@
 #include "core/project/project.h"
 
+#include "core/base/paths.h"
 #include "core/base/text.h"
 #include "core/source/compilation_database.h"
+#include "core/source/file_kind.h"
 #include "core/toolchain/build_folder.h"
-#include "core/workbench/file_buffer.h"
 #include "core/workbench/include_index.h"
 
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <fmt/core.h>
 
 namespace crosslane {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr const char* databaseName = "compile_commands.json";
 constexpr const char* cacheName = "CMakeCache.txt";
 
 bool isThere(const Path& path) {
   std::error_code ignored;
   return fs::exists(path, ignored);
 }
-
-bool isBelow(const Path& path, const Path& folder) { return std::ranges::mismatch(folder, path).in1 == folder.end(); }
 
 Project projectIn(const Path& root) {
   Project project{root};
@@ -41,21 +36,19 @@ Project projectIn(const Path& root) {
 Path sourceFolderOf(const Path& build) {
   if (isThere(build / cacheName)) {
     constexpr std::string_view key = "CMAKE_HOME_DIRECTORY:INTERNAL=";
-    const std::string cache = readFile(build / cacheName);
+    const std::string cache = readFile(build / cacheName, maxSourceBytes);
     for (const std::string_view line : split(cache, '\n'))
       if (line.starts_with(key)) return trim(line.substr(key.size()));
   }
   Path common;
-  const std::string database = readFile(build / databaseName);
-  for (const auto& value : QJsonDocument::fromJson(QByteArray::fromStdString(database)).array()) {
-    const auto part = [entry = value.toObject()](const char* key) { return entry[key].toString().toStdString(); };
-    const Path folder = (build / part("directory") / part("file")).lexically_normal().parent_path();
+  for (const Path& file : filesInDatabase(build)) {
+    const Path folder = file.parent_path();
     if (common.empty()) common = folder;
-    while (!isBelow(folder, common)) common = common.parent_path();
+    while (!isInside(folder, common)) common = common.parent_path();
   }
   if (common.empty())
     throw Error((build / databaseName).string() + " names no file to compile", "Open the folder of the sources.");
-  return isBelow(common, build) ? build : common;
+  return isInside(common, build) ? build : common;
 }
 
 Project projectOfBuild(const Path& build) {
@@ -66,6 +59,8 @@ Project projectOfBuild(const Path& build) {
   project.settings.buildFolder = project.relative(build);
   return project;
 }
+
+bool isRemote(const std::string& device) { return contains(device, "/"); }
 
 bool isFolder(const Path& path) {
   std::error_code ignored;
@@ -101,7 +96,7 @@ Project Project::open(const Path& given) {
   return isBuild && !isThere(folder / projectFileName) ? projectOfBuild(folder) : projectIn(folder);
 }
 
-bool Project::contains(const Path& path) const { return isBelow(path, root); }
+bool Project::contains(const Path& path) const { return isInside(path, root); }
 
 std::vector<Path> Project::findFiles(std::stop_token stop) const {
   std::vector<Path> files;
@@ -133,7 +128,7 @@ std::vector<Path> Project::findPortedFiles() const {
   for (const fs::directory_entry& entry :
        fs::recursive_directory_iterator(ports, fs::directory_options::skip_permission_denied)) {
     Path source = root / entry.path().lexically_relative(ports);
-    if (source.extension() == ".hip") source.replace_extension(".cu");
+    if (source.extension() == ".hip" && !isThere(source.replace_extension(".cu"))) source.replace_extension(".CU");
     if (isThere(source)) files.push_back(source);
   }
   return files;
@@ -150,7 +145,7 @@ DocumentSettings Project::settingsFor(const Path& source) const {
   result.portOptions.root = root;
   CompileFlags& flags = result.portOptions.flags;
   if (!settings.buildFolder.empty()) flags = buildFlagsFor(source);
-  for (const Path& folder : settings.includeFolders) flags.includeFolders.push_back(resolve(folder));
+  for (const Path& folder : settings.includeFolders) flags.includeFolders.push_back(resolve("." / folder));
   flags.defines.insert(flags.defines.end(), settings.defines.begin(), settings.defines.end());
   if (!settings.standard.empty()) flags.standard = settings.standard;
   if (!settings.cudaArchitecture.empty()) result.portOptions.cudaArchitecture = settings.cudaArchitecture;
@@ -180,9 +175,25 @@ std::string Project::commands() const {
     lines += fmt::format("{}{}  (writes {})\n", folder.empty() ? "" : folder.string() + '/',
                          displayCommand(words.front(), {words.begin() + 1, words.end()}), generator.output.string());
   }
+  return lines + toolsAndDevices();
+}
+
+std::string Project::toolsAndDevices() const {
+  std::string lines;
   for (const Path& folder : {settings.cudaFolder, settings.rocmFolder})
     if (!folder.empty()) lines += fmt::format("the compilers in {}\n", resolve(folder).string());
+  for (const std::string& device : {settings.on, settings.against})
+    if (isRemote(device)) lines += fmt::format("kernels on {}\n", device);
   return lines;
+}
+
+Project Project::withoutToolsAndDevices() const {
+  Project harmless = *this;
+  harmless.settings.cudaFolder.clear();
+  harmless.settings.rocmFolder.clear();
+  for (std::string* device : {&harmless.settings.on, &harmless.settings.against})
+    if (isRemote(*device)) device->clear();
+  return harmless;
 }
 
 void Project::generate(std::stop_token stop) const {

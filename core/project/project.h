@@ -34,9 +34,12 @@ struct Project {
   Path portFolderFor(const Path& source) const { return resolve(settings.portFolder / relative(source)).parent_path(); }
   DocumentSettings settingsFor(const Path& source) const;
 
-  /// The generators' commands and the compilers that the project names, one a line. Empty where there are none.
-  /// Nothing of this may run until the user has agreed.
+  /// The generators' commands, compilers and remote devices that the project names, one a line. Empty where there are
+  /// none. Nothing of this may run until the user has agreed.
   std::string commands() const;
+  /// The lines for the compilers and the devices.
+  std::string toolsAndDevices() const;
+  Project withoutToolsAndDevices() const;
   /// Runs each generator in the root. What it prints is its output, unless it writes that file itself. Throws Error.
   void generate(std::stop_token stop = {}) const;
 

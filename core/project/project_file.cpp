@@ -1,15 +1,17 @@
 #include "core/project/project_file.h"
 
 #include "core/base/error.h"
+#include "core/source/text_file.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 namespace crosslane {
 
-using Json = nlohmann::ordered_json;
+using Json = nlohmann::json;
+using OrderedJson = nlohmann::ordered_json;
 
-static void to_json(Json& json, const Generator& generator) {
+static void to_json(OrderedJson& json, const Generator& generator) {
   json = {{"output", generator.output}, {"command", generator.command}};
 }
 
@@ -19,7 +21,7 @@ static void from_json(const Json& json, Generator& generator) {
   if (generator.command.empty()) throw Error("a generator has an empty command");
 }
 
-static void to_json(Json& json, const Dismissal& dismissal) {
+static void to_json(OrderedJson& json, const Dismissal& dismissal) {
   json = {{"file", dismissal.file}, {"id", dismissal.id}, {"code", dismissal.code}, {"reason", dismissal.reason}};
 }
 
@@ -34,7 +36,6 @@ namespace {
 
 constexpr int formatVersion = 1;
 constexpr std::uint64_t largestFile = 4 << 20;
-constexpr int deepestNesting = 8;
 
 void forEachKey(auto& settings, auto& launches, const auto& visit) {
   visit("portFolder", settings.portFolder);
@@ -77,12 +78,9 @@ ProjectSettings settingsFrom(Json json) {
 } // namespace
 
 ProjectSettings parseProjectFile(const Path& file) {
-  const std::string text = readFile(file, largestFile);
+  const std::string text = readJsonText(file, largestFile);
   try {
-    return settingsFrom(Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
-      if (depth > deepestNesting) throw Error("it is nested too deeply");
-      return true;
-    }));
+    return settingsFrom(Json::parse(text));
   } catch (const std::exception& error) {
     throw Error(fmt::format("cannot read the project file {}: {}", file.string(), error.what()),
                 "Correct it, or delete it to go back to the defaults.");
@@ -90,12 +88,12 @@ ProjectSettings parseProjectFile(const Path& file) {
 }
 
 void writeProjectFile(const Path& file, const ProjectSettings& settings) {
-  Json json{{"version", formatVersion}};
+  OrderedJson json{{"version", formatVersion}};
   const std::map<std::string, std::string> launches(settings.launches.begin(), settings.launches.end());
   forEachKey(settings, launches, [&](const char* key, const auto& value) {
     if (!value.empty()) json[key] = value;
   });
-  writeFile(file, json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+  writeText(file, json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 
 } // namespace crosslane

@@ -136,12 +136,12 @@ private:
     const Path folder = project_.resolve(project_.settings.portFolder);
     tell("Porting into", folder);
     const Output output = portTree(project_.root, folder, project_.settingsFor(project_.root).portOptions, {}, stop_);
-    std::size_t conflicts = writeOutput(output, folder).size();
+    std::size_t conflicts = writeOutput(output, folder, project_.root).size();
     // A tree's port only copies these.
     for (const Path& file : files_) {
       if (kindOf(file) != FileKind::Ptx) continue;
       const PortedFile ported = portOf(file);
-      conflicts += writeOutput(outputOf(ported.translation->port), ported.settings.portFolder).size();
+      conflicts += writeOutput(outputOf(ported.translation->port), ported.settings.portFolder, project_.root).size();
     }
     if (conflicts != 0)
       throw Error(
@@ -154,7 +154,7 @@ private:
     int agreeing = 0;
     std::string others;
     for (const Path& file : files_) {
-      if (file.extension() != ".cu" && kindOf(file) != FileKind::Ptx) continue;
+      if (extensionOf(file) != ".cu" && kindOf(file) != FileKind::Ptx) continue;
       tell("Verifying", file);
       const Outcome<VerifyReport> outcome = attempt<VerifyReport>([&] { return verifyFile(file); });
       if (outcome.value && outcome.value->verdict == Verdict::Agree)

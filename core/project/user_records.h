@@ -22,6 +22,9 @@ public:
   /// Whether the user has agreed to exactly the project's present commands.
   bool mayRunCommands(const Project& project) const;
   void allowCommands(const Project& project);
+  Project allowedPartOf(const Project& project) const {
+    return mayRunCommands(project) ? project : project.withoutToolsAndDevices();
+  }
 
   std::optional<Verification> verification(const Path& source) const;
   void setVerification(const Path& source, const Verification& verification);

@@ -25,10 +25,6 @@ std::optional<FileFacts> factsOf(const LiveDocument& document) {
   return facts;
 }
 
-Language languageOf(FileKind kind) {
-  return kind == FileKind::Hip ? Language::Hip : kind == FileKind::Ptx ? Language::Ptx : Language::Cuda;
-}
-
 std::string describe(DiskChange change, const Path& file) {
   const std::string name = file.filename();
   if (change == DiskChange::Removed) return name + " or its port was removed from disk. Save to write it again.";
@@ -64,11 +60,10 @@ Workspace::Workspace(QSettings& settings, Path dataFolder, CompileFlags flags)
 Workspace::~Workspace() = default;
 
 void Workspace::setProject(std::optional<Project> project) {
-  const bool usesOwnTools = project && records_.mayRunCommands(*project);
-  auto tools = std::make_unique<Tools>(usesOwnTools ? discoverToolchain(project->resolve(project->settings.cudaFolder),
-                                                                        project->resolve(project->settings.rocmFolder))
-                                                    : discoverToolchain(),
-                                       records_);
+  const Project allowed = records_.allowedPartOf(project.value_or(Project()));
+  auto tools = std::make_unique<Tools>(
+      discoverToolchain(allowed.resolve(allowed.settings.cudaFolder), allowed.resolve(allowed.settings.rocmFolder)),
+      records_);
   while (!documents_.empty()) close(*documents_.back());
   project_ = std::move(project);
   includes_ = project_ ? project_->makeIncludeIndex() : nullptr;
@@ -107,7 +102,7 @@ Project Workspace::projectOf(const Path& file) const {
 }
 
 DocumentSettings Workspace::settingsFor(const Path& file) const {
-  DocumentSettings settings = projectOf(file).settingsFor(file);
+  DocumentSettings settings = records_.allowedPartOf(projectOf(file)).settingsFor(file);
   settings.portOptions.flags = withMoreFlags(settings.portOptions.flags, flags_);
   if (project_ && project_->contains(file)) settings.includes = includes_;
   return settings;
@@ -176,7 +171,7 @@ void Workspace::applyFix(const DocumentProblem& finding) {
 void Workspace::startErrand(ProjectSurvey::Errand errand) {
   if (errand == ProjectSurvey::Errand::Generate && !records_.mayRunCommands(*project_))
     throw Error("the project's commands have not been allowed", "Read them, and allow them.");
-  survey().start(*project_, includes_, errand);
+  survey().start(records_.allowedPartOf(*project_), includes_, errand);
   if (errand != ProjectSurvey::Errand::None) Q_EMIT currentChanged();
 }
 

@@ -1,6 +1,7 @@
 #include "core/run/hand_edits.h"
 
 #include "core/base/text.h"
+#include "core/source/file_kind.h"
 
 #include <QRegularExpression>
 
@@ -18,8 +19,8 @@ void HandEdits::Text::add(const Path& path, std::string_view text) {
 }
 
 const std::string& HandEdits::Text::nameOf(const SourceLine& line) const {
-  const bool isSource = Path(line.file).extension() == (first.ends_with(".cu") ? ".cu" : ".hip");
-  return !files.contains(line.file) && isSource && !first.ends_with(".ptx") ? first : line.file;
+  const bool isSource = extensionOf(line.file) == (extensionOf(first) == ".cu" ? ".cu" : ".hip");
+  return !files.contains(line.file) && isSource && kindOf(first) != FileKind::Ptx ? first : line.file;
 }
 
 std::string_view HandEdits::Text::at(const SourceLine& line) const {

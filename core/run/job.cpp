@@ -1,6 +1,7 @@
 #include "core/run/job.h"
 
 #include "core/base/error.h"
+#include "core/base/json_nesting.h"
 #include "core/run/programs/program_job.h"
 
 #include <fmt/core.h>
@@ -38,6 +39,7 @@ namespace {
 
 using Json = nlohmann::json;
 
+constexpr std::uint64_t maxDocumentBytes = 256 << 20;
 constexpr int formatVersion = 2;
 
 std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'; }
@@ -71,7 +73,8 @@ struct Document {
 
 template <class Decode> auto readDocument(const Path& stem, const Decode& decode) {
   const std::string name = stem.string() + ".json";
-  const std::string text = readFile(name);
+  const std::string text = readFile(name, maxDocumentBytes);
+  checkJsonNesting(text, name);
   Document document{.data = readFile(stem.string() + ".bin")};
   try {
     document.json = Json::parse(text);
@@ -238,6 +241,7 @@ std::vector<InstructionCounts> parseCounts(std::string_view bytes) {
 std::string formatGpuList(const std::vector<GpuIdentity>& gpus) { return dump(gpus); }
 
 std::vector<GpuIdentity> parseGpuList(std::string_view text) {
+  checkJsonNesting(text, "the list of devices");
   try {
     return Json::parse(text);
   } catch (const Json::exception& error) {

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/run/devices.h"
+#include "core/source/text_file.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -45,7 +46,7 @@ Baseline readBaseline(const Path& file) {
     return Error(file.string() + " is not a baseline", "Name a file that Crosslane saved as one, or a new file.");
   };
   try {
-    const auto json = nlohmann::json::parse(loadSource(file).text);
+    const auto json = nlohmann::json::parse(readJsonText(file, maxSourceBytes));
     if (json.at("format") != baselineFormat) throw notOne();
     if (const int version = json.at("version"); version != baselineVersion)
       throw Error(fmt::format("{} is a baseline of version {}, and this Crosslane reads version {}", file.string(),

@@ -1,10 +1,12 @@
 #include "core/session/launch_draft.h"
 
 #include "core/base/error.h"
+#include "core/base/paths.h"
 #include "core/base/symbols.h"
 #include "core/base/text.h"
 #include "core/run/data/npy.h"
 #include "core/run/trials/launch_file.h"
+#include "core/source/text_file.h"
 
 #include <QRegularExpression>
 #include <QScopeGuard>
@@ -22,7 +24,6 @@ using DraftEntry = LaunchDraft::Entry;
 using Fill = LaunchDraft::Fill;
 
 constexpr unsigned defaultElements = 1024;
-constexpr int deepestDraft = 40;
 
 /// A word that is no number stays a word, for the launch file's reader to refuse by name.
 Draft numberOrWord(std::string_view text) {
@@ -161,13 +162,7 @@ Path unusedArrayFile(const Path& folder, const std::string& name) {
 
 LaunchDraft::LaunchDraft(Path file, Inventory inventory)
     : file_(std::move(file)), inventory_(std::move(inventory)), readText_(textOnDisk()),
-      json_(std::make_unique<Draft>(Draft::parse(
-          readText_.value_or(R"({"launches": []})"),
-          [](int depth, Draft::parse_event_t, const Draft&) {
-            if (depth > deepestDraft) throw Error("the launch file nests too deep");
-            return true;
-          },
-          false))) {
+      json_(std::make_unique<Draft>(Draft::parse(readText_.value_or(R"({"launches": []})"), nullptr, false))) {
   if (!json_->contains("launches") || !(*json_)["launches"].is_array() ||
       !std::ranges::all_of((*json_)["launches"], &Draft::is_object)) {
     // The reader says best what is wrong, and where.
@@ -180,7 +175,7 @@ LaunchDraft::LaunchDraft(Path file, Inventory inventory)
 LaunchDraft::~LaunchDraft() = default;
 
 std::optional<std::string> LaunchDraft::textOnDisk() const {
-  return std::filesystem::exists(file_) ? std::optional(loadSource(file_).text) : std::nullopt;
+  return std::filesystem::exists(file_) ? std::optional(readJsonText(file_, maxSourceBytes)) : std::nullopt;
 }
 
 std::vector<std::string> LaunchDraft::kernels() const {
@@ -266,6 +261,7 @@ bool LaunchDraft::save() const {
     for (const Leaf& leaf : leavesOf(launch, kernelOf(launch))) {
       if (leaf.entry.fill == Fill::File) continue;
       const Path array = unusedArrayFile(arrays, textOf(launch["kernel"]) + '_' + leaf.entry.name);
+      requireInside(array, file_.parent_path());
       writeNumpy(unwanted.emplace_back(array), makeBuffer(leaf, random));
       launch[Draft::json_pointer(leaf.entry.place)] = (arrays.filename() / array.filename()).string();
     }

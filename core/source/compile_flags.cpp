@@ -14,7 +14,12 @@ std::vector<std::string> CompileFlags::preprocessorArguments() const {
   std::vector<std::string> result;
   result.reserve(includeFolders.size() + defines.size());
   for (const Path& folder : includeFolders) result.push_back("-I" + folder.string());
-  for (const std::string& define : defines) result.push_back("-D" + define);
+  for (const std::string& define : defines) {
+    // Both compilers take `-D@FILE` for a file of further options, which could load a plugin.
+    if (!define.starts_with('_') && std::isalpha(static_cast<unsigned char>(define[0])) == 0)
+      throw Error("`" + define + "` does not define a macro", "Write NAME or NAME=VALUE.");
+    result.push_back("-D" + define);
+  }
   return result;
 }
 

@@ -2,13 +2,13 @@
 
 #include "core/base/text.h"
 #include "core/ptx/parser.h"
+#include "core/source/text_file.h"
 #include "core/toolchain/process.h"
 #include "core/toolchain/toolchain.h"
 
 #include <fmt/core.h>
 
 #include <charconv>
-#include <fstream>
 #include <set>
 
 namespace crosslane {
@@ -58,9 +58,7 @@ std::string withOwnNames(const DumpedModule& module, std::set<std::string, std::
 } // namespace
 
 bool mayHoldPtx(const Path& file) {
-  std::error_code ignored;
-  std::string start(4, '\0');
-  if (std::filesystem::is_regular_file(file, ignored)) std::ifstream(file, std::ios::binary).read(start.data(), 4);
+  const std::string start = readStart(file, 4);
   return start == "\177ELF" || start == "\x50\xed\x55\xba" || start == "!<ar";
 }
 

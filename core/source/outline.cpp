@@ -41,7 +41,7 @@ Declaration readDeclaration(const Tokens& tokens, TokenRange rest) {
     } else if (token.isIdentifier() && !isNamed && !result.hasInitializer && !isAttribute(token)) {
       std::size_t open = tokens[at + 1] == "<" ? afterTemplateArguments(tokens, at + 1) : at + 1;
       if (token == "operator")
-        for (open = tokens.skip(at + 1); open < rest.end && !tokens[open].is({"(", ";"});) ++open;
+        for (open = tokens.skip(at + 1); open < rest.end && !tokens[open].is({"(", ";", "operator"});) ++open;
       if (tokens[open] != "(" || tokens[open].partner == noToken) continue;
       result.function = {at, {rest.begin, at}, tokens.inside(open), {}};
       at = open;
@@ -110,7 +110,7 @@ std::size_t afterTemplateArguments(const Tokens& tokens, std::size_t open) {
 std::size_t argumentsOf(const Tokens& tokens, std::size_t name) {
   std::size_t at = tokens[name + 1] == "<" ? afterTemplateArguments(tokens, name + 1) : name + 1;
   if (tokens[at] == "<<<") {
-    while (!tokens[at].isEnd() && !tokens[at].is({">>>", ";"})) at = tokens.skip(at);
+    for (++at; !tokens[at].isEnd() && !tokens[at].is({">>>", "<<<", ";"});) at = tokens.skip(at);
     ++at;
   }
   return tokens[at] == "(" ? at : noToken;

@@ -1,7 +1,9 @@
 #include "core/toolchain/build_folder.h"
 
+#include "core/base/paths.h"
 #include "core/base/text.h"
 #include "core/toolchain/compiler_messages.h"
+#include "core/toolchain/header_copies.h"
 
 #include <fmt/core.h>
 
@@ -32,9 +34,9 @@ std::string quoteErrors(const std::vector<Diagnostic>& diagnostics) {
 
 } // namespace
 
-BuildFolder::BuildFolder(const CompileRequest& request, std::stop_token stop)
-    : request_(request), stop_(std::move(stop)), source_(copyInto(folder_.path(), request.source.text)),
-      copies_{source_.parent_path()} {}
+BuildFolder::BuildFolder(CompileRequest request, std::stop_token stop)
+    : request_(std::move(request)), copiedHeaders_(copyHeadersIfUnreadable(request_)), stop_(std::move(stop)),
+      source_(copyInto(folder_.path(), request_.source.text)), copies_{source_.parent_path()} {}
 
 Path BuildFolder::sourceFolderBelow(Path root) const {
   // As deep as the original, so that an include of "../x.h" finds nothing outside the private folder.
@@ -46,7 +48,7 @@ Path BuildFolder::copyInto(const Path& root, std::string_view sourceText) const 
   const Path folder = sourceFolderBelow(root);
   for (const CompanionFile& companion : request_.companions) {
     const Path path = (folder / companion.path).lexically_normal();
-    if (!path.string().starts_with(root.string() + '/'))
+    if (!isInside(path, root))
       throw Error(
           fmt::format("the header {} is not relative to {}", companion.path.string(), request_.source.path.string()));
     writeFile(path, companion.text);

@@ -8,13 +8,15 @@ namespace crosslane {
 /// A private copy of a request's files, in which compilers run. The user's own folder is only ever read.
 class BuildFolder {
 public:
-  BuildFolder(const CompileRequest& request, std::stop_token stop);
+  BuildFolder(CompileRequest request, std::stop_token stop);
 
   const CompileRequest& request() const { return request_; }
   const std::stop_token& stop() const { return stop_; }
 
   /// The copy of the source. Its path holds no character that a shell reads, since nvcc passes it through one.
   const Path& source() const { return source_; }
+  /// The user's headers that compilers read as copies.
+  const std::vector<Path>& copiedHeaders() const { return copiedHeaders_; }
   /// A place for a compiler's output.
   Path file(std::string_view name) const { return folder_.path() / name; }
   /// Whether a path in a compiler's output means the source.
@@ -40,7 +42,8 @@ public:
 private:
   Path sourceFolderBelow(Path root) const;
 
-  const CompileRequest& request_;
+  CompileRequest request_;
+  std::vector<Path> copiedHeaders_;
   std::stop_token stop_;
   TemporaryFolder folder_;
   Path source_;

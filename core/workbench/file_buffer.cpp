@@ -1,19 +1,11 @@
 #include "core/workbench/file_buffer.h"
 
+#include "core/base/error.h"
 #include "core/port/merge.h"
-#include "core/port/source_set.h"
 
 #include <unistd.h>
 
 namespace crosslane {
-
-FileKind kindOf(const Path& file) {
-  const std::string extension = QString::fromStdString(file.extension()).toLower().toStdString();
-  if (isOneOf(extension, {".cu", ".c", ".cc", ".cpp", ".cxx"})) return FileKind::Cuda;
-  if (isHeaderPath(file)) return FileKind::Header;
-  if (extension == ".ptx") return FileKind::Ptx;
-  return extension == ".hip" ? FileKind::Hip : FileKind::Text;
-}
 
 void FileBuffer::edit(std::string text) {
   if (text == source_.text) return;

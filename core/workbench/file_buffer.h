@@ -1,14 +1,10 @@
 #pragma once
 
-#include "core/source/source_file.h"
+#include "core/source/file_kind.h"
 #include "core/workbench/editable_text.h"
 
 namespace crosslane {
 
-/// What the window can do with a file, told by its name.
-enum class FileKind { Cuda, Ptx, Header, Hip, Text };
-
-FileKind kindOf(const Path& file);
 inline bool hasPort(FileKind kind) {
   return kind == FileKind::Cuda || kind == FileKind::Ptx || kind == FileKind::Header;
 }

@@ -1,6 +1,7 @@
 #include "core/workbench/live_port.h"
 
 #include "core/base/text.h"
+#include "core/port/output.h"
 #include "core/workbench/include_index.h"
 
 #include <QScopedValueRollback>
@@ -158,6 +159,8 @@ void LivePort::save() {
   }
   if (!translation_.value) throw Error(translation_.failure->cause, translation_.failure->cure);
   const Port& automatic = translation_.value->port;
+  const Path& project = settings_.portOptions.root.empty() ? settings_.portFolder : settings_.portOptions.root;
+  requirePortInside(path(), project);
   // This refuses a file of that name that is not a port.
   mergeWithStoredPort(path(), automatic.hip.text);
   const StoredPort stored{text_, automatic.hip.text};
@@ -165,7 +168,9 @@ void LivePort::save() {
   onDisk_ = stored;
   savedId_ = history_.id();
   typingAt_.reset();
-  writePort(automatic, source_.source(), settings_.portFolder);
+  Output output = outputOf(automatic);
+  output.sources.push_back(source_.source().path);
+  writeOutput(output, settings_.portFolder, project);
 }
 
 } // namespace crosslane

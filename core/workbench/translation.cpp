@@ -63,7 +63,7 @@ Translation translationOf(Port port, std::vector<Path> neighbours, const SourceF
 Path portPathOf(const Path& source, const DocumentSettings& settings) {
   Path path = settings.portFolder / source.filename();
   // As a port of the whole project names it, since its build files do.
-  return source.extension() == ".cu" || kindOf(source) == FileKind::Ptx ? path.replace_extension(".hip") : path;
+  return extensionOf(source) == ".cu" || kindOf(source) == FileKind::Ptx ? path.replace_extension(".hip") : path;
 }
 
 CompileRequest portRequest(const Translation& translation, std::string text, const DocumentSettings& settings) {

@@ -1,12 +1,14 @@
 #include "core/port/project/tree.h"
 
 #include "core/base/error.h"
+#include "core/base/paths.h"
 #include "core/port/name_table.h"
 #include "core/port/port_program.h"
 #include "core/port/project/build_files.h"
 #include "core/port/source_set.h"
 #include "core/port/support_headers.h"
 #include "core/source/compilation_database.h"
+#include "core/source/text_file.h"
 
 #include <fmt/core.h>
 
@@ -16,8 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool isSourcePath(const Path& path) {
-  return !isSupportPath(path) &&
-         (isHeaderPath(path) || isOneOf(extensionOf(path), {".cu", ".c", ".cc", ".cpp", ".cxx"}));
+  return !isSupportPath(path) && (isHeaderPath(path) || kindOf(path) == FileKind::Cuda);
 }
 
 /// In order, so that every run gives the same port.
@@ -45,7 +46,7 @@ std::vector<Path> filesBelow(const Path& root, const Path& outputFolder) {
 
 void addDatabaseFolders(const Path& root, CompileFlags& flags) {
   for (const Path& folder : {root, root / "build"}) {
-    if (!flags.includeFolders.empty() || !fs::exists(folder / "compile_commands.json")) continue;
+    if (!flags.includeFolders.empty() || !fs::exists(folder / databaseName)) continue;
     flags.includeFolders = flagsFromDatabase(folder, root).includeFolders;
   }
 }
@@ -83,7 +84,7 @@ public:
         if (!sources_.has(path)) sources_.add(loadSource(path), options_);
         return;
       }
-      auto [text, findings] = portBuildFile(path, loadSource(path).text, options_.keepsNames);
+      auto [text, findings] = portBuildFile(path, readText(path, maxBuildFileBytes), options_.keepsNames);
       output_.files.push_back({path.lexically_relative(root_), std::move(text)});
       output_.sources.push_back(path);
       output_.originals[output_.files.back().path] = path;
@@ -128,19 +129,17 @@ private:
     return code ? link : target;
   }
 
-  bool isInside(const Path& path) const { return *path.lexically_relative(root_).begin() != ".."; }
-
   /// Where the copy of a link must lead: to the port of what is inside the tree, and to the original of all else.
   Path linkTarget(const Path& path) const {
     if (!fs::is_symlink(path)) return {};
     const Path target = behind(path);
-    return isInside(target) ? target.lexically_relative(path.parent_path()) : target;
+    return isInside(target, root_) ? target.lexically_relative(path.parent_path()) : target;
   }
 
   void checkLink(const Path& link) {
     std::error_code ignored;
     const bool isPassedOver = fs::is_directory(link, ignored) || (options_.keepsNames && isSourcePath(link));
-    if (!isPassedOver || isInside(behind(link))) return;
+    if (!isPassedOver || isInside(behind(link), root_)) return;
     output_.findings.push_back(
         {"unreadable-source", Finding::Severity::MayChangeResults, link, 1, 1,
          "this link leads out of the tree, and of what is there only included headers are ported",
@@ -160,7 +159,7 @@ private:
 Output portTree(const Path& root, const Path& outputFolder, PortOptions options, const Progress& progress,
                 const std::stop_token& stop) {
   cudaArchitectureNumber(options.cudaArchitecture);
-  const Path canonicalRoot = fs::weakly_canonical(fs::absolute(root));
+  const Path canonicalRoot = fs::canonical(root);
   addDatabaseFolders(canonicalRoot, options.flags);
   const std::vector<Path> files =
       filesBelow(canonicalRoot, fs::weakly_canonical(fs::absolute(outputFolder) / "file").parent_path());

@@ -11,6 +11,7 @@ namespace crosslane {
 namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
+constexpr std::size_t longestHeader = 64 << 10;
 
 Error unreadable(const Path& path, std::string_view why) {
   return Error(fmt::format("cannot use {}: {}", path.string(), why),
@@ -36,6 +37,7 @@ NumpyArray readNumpy(const Path& path) {
   const std::size_t headerStart = 8 + sizeOf(lengthType);
   const std::size_t dataStart = headerStart + loadBits(lengthType, file, 8);
   if (dataStart > file.size()) throw unreadable(path, "it is cut short");
+  if (dataStart > longestHeader) throw unreadable(path, "its header is longer than 64 KiB");
 
   const QString header = QString::fromLatin1(&file[headerStart], static_cast<qsizetype>(dataStart - headerStart));
   const auto description = QRegularExpression(R"('descr':\s*'([<>|=])([buifc])(\d\d?)')").match(header);

@@ -232,8 +232,10 @@ void addDeclarations(Inventory& inventory, const CompileRequest& request, const 
   SourceFile source{folder.source(), request.source.text + "\n\n", request.source.language};
   for (std::size_t i = 0; i < inventory.kernels.size(); ++i)
     if (!inventory.kernels[i].isDeclared) source.text += probeFor(inventory.kernels[i], i);
-  CompileFlags flags = request.flags;
-  flags.includeFolders.insert(flags.includeFolders.begin(), request.source.path.parent_path());
+  CompileFlags flags = folder.request().flags;
+  for (Path& searched : flags.includeFolders) searched = source.path.parent_path() / searched;
+  flags.includeFolders.insert(flags.includeFolders.begin(),
+                              {source.path.parent_path(), request.source.path.parent_path()});
   const ClangUnit unit(source, flags, toolchain, request.architecture);
 
   const std::map<std::string, CXCursor> found = findDeclarations(unit);

@@ -4,6 +4,7 @@
 #include "core/base/symbols.h"
 #include "core/run/data/npy.h"
 #include "core/source/source_file.h"
+#include "core/source/text_file.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -14,8 +15,8 @@ namespace {
 using Json = nlohmann::json;
 using Holder = JobPointer::Holder;
 
-constexpr int maxNesting = 40;
-constexpr const char* formatCure = "docs/verifying.md describes launch files.";
+constexpr std::uint64_t maxLaunchDataBytes = std::uint64_t{4} << 30;
+constexpr const char* formatCure = "docs/formats.md describes launch files.";
 
 /// A misspelt `expect` must not pass as a launch that expects nothing.
 void checkKeys(const Json& object, std::initializer_list<std::string_view> known) {
@@ -94,9 +95,9 @@ const KernelInfo& findKernel(const Inventory& inventory, const std::string& name
 
 class LaunchReader {
 public:
-  /// `place` follows what is being read, for messages.
-  LaunchReader(Path folder, const Inventory& inventory, std::string& place)
-      : folder_(std::move(folder)), inventory_(inventory), place_(place) {}
+  /// `place` follows what is being read, for messages. `bytesRead` counts the arrays of all launches.
+  LaunchReader(Path folder, const Inventory& inventory, std::string& place, std::uint64_t& bytesRead)
+      : folder_(std::move(folder)), inventory_(inventory), place_(place), bytesRead_(bytesRead) {}
 
   Trial read(const Json& json) {
     checkKeys(json, {"kernel", "grid", "block", "shared_bytes", "args", "buffers", "symbols"});
@@ -131,6 +132,13 @@ public:
   }
 
 private:
+  NumpyArray readArray(const Path& file) const {
+    NumpyArray array = readNumpy(folder_ / file);
+    if ((bytesRead_ += array.bytes.size()) > maxLaunchDataBytes)
+      throw Error(fmt::format("the file's arrays add up to more than {} GiB", maxLaunchDataBytes >> 30));
+    return array;
+  }
+
   std::optional<Expectation> readExpectation(const Json& json, std::size_t size) const {
     const bool tolerant = json.contains("rtol") || json.contains("atol");
     if (!json.contains("expect")) {
@@ -138,7 +146,7 @@ private:
       return std::nullopt;
     }
     const Path file = json["expect"].get<std::string>();
-    Expectation expectation{.bytes = readNumpy(folder_ / file).bytes, .file = file};
+    Expectation expectation{.bytes = readArray(file).bytes, .file = file};
     if (expectation.bytes.size() != size)
       throw Error(fmt::format("{} has {} bytes, and its buffer {}", file.string(), expectation.bytes.size(), size));
     if (tolerant) expectation.tolerance = {json.value("rtol", 0.0), json.value("atol", 0.0)};
@@ -161,7 +169,7 @@ private:
 
   std::size_t readBuffer(const Json& json, std::string name, const Layout* declared) {
     checkKeys(json, {"buffer", "expect", "rtol", "atol", "name", "pointers"});
-    NumpyArray array = readNumpy(folder_ / json.at("buffer").get<std::string>());
+    NumpyArray array = readArray(json.at("buffer").get<std::string>());
     Region region{json.value("name", name.empty() ? json["buffer"].get<std::string>() : std::move(name)),
                   Layout::of(array.type), readExpectation(json, array.bytes.size())};
     adoptDeclared(region.layout, declared);
@@ -183,7 +191,7 @@ private:
     if (index == variables.size()) throw Error(fmt::format("the kernel can reach no variable named \"{}\"", name));
     const std::size_t size = std::ranges::find_if(inventory_.variables, named)->size;
     if (json.contains("buffer")) {
-      variables[index].bytes = readNumpy(folder_ / json["buffer"].get<std::string>()).bytes;
+      variables[index].bytes = readArray(json["buffer"].get<std::string>()).bytes;
       if (variables[index].bytes.size() != size)
         throw Error(fmt::format("{} has {} bytes, not {}", name, size, variables[index].bytes.size()));
     }
@@ -236,6 +244,7 @@ private:
   Path folder_;
   const Inventory& inventory_;
   std::string& place_;
+  std::uint64_t& bytesRead_;
   Trial trial_;
   std::map<std::string, std::size_t> named_;
   /// Each with the name of its target, or none where it has the target's number.
@@ -245,23 +254,22 @@ private:
 } // namespace
 
 Path launchFileBeside(const Path& source) {
-  Path path = Path(source).replace_extension(".launch.json");
-  return std::filesystem::exists(path) ? path : Path();
+  for (const char* extension : {".launch.json", ".launch.JSON", ".LAUNCH.JSON"})
+    if (Path path = Path(source).replace_extension(extension); std::filesystem::exists(path)) return path;
+  return {};
 }
 
 std::vector<Trial> readLaunchFile(const Path& path, const Inventory& inventory) {
-  const std::string text = loadSource(path).text;
+  const std::string text = readJsonText(path, maxSourceBytes);
   std::string place = path.string();
   try {
-    const Json json = Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {
-      if (depth > maxNesting) throw Error(fmt::format("it nests more than {} deep", maxNesting));
-      return true;
-    });
+    const Json json = Json::parse(text);
     checkKeys(json, {"launches"});
     std::vector<Trial> trials;
+    std::uint64_t bytesRead = 0;
     for (const Json& launch : listAt(json, "launches")) {
       place = fmt::format("{}, launch {}", path.string(), trials.size() + 1);
-      trials.push_back(LaunchReader(path.parent_path(), inventory, place).read(launch));
+      trials.push_back(LaunchReader(path.parent_path(), inventory, place, bytesRead).read(launch));
       trials.back().description = fmt::format("launch {} of {}", trials.size(), path.filename().string());
     }
     if (trials.empty()) throw Error("it holds no launch", "Add one, or do without the file to have arguments made.");

@@ -235,7 +235,8 @@ TEST(RandomKernels, AgreeWithTheirPorts) {
   while (names.size() < 60) ptx += generator.kernel(names.emplace_back(fmt::format("random{}", names.size())));
   const ScratchFolder folder;
   const Path file = folder.write("random.ptx", ptx);
-  expectAgreement(file, "sim:gfx942", {"--launch", writeLaunches(folder, names, 24), "--exact"});
+  for (const char* device : {"sim:gfx942", "sim:gfx1100"})
+    expectAgreement(file, device, {"--launch", writeLaunches(folder, names, 24), "--exact"});
   if (HasFailure()) writeFile(Path(testing::TempDir()) / "crosslane-random.ptx", ptx);
 }
 
