@@ -15,9 +15,9 @@ unpack_conda_toolkit() { conda_unpack "$1" cuda-nvcc-impl cuda-cudart-dev cuda-n
 
 unpack_conda_disassembler() { conda_unpack "$1" cuda-nvdisasm cuda-cuobjdump; }
 
-# unpack_debian_toolkit FOLDER [SUITE]. Debian spreads the toolkit over /usr; this gathers it into NVIDIA's own layout.
-unpack_debian_toolkit() {
-  local suite=${2:-trixie}
+# unpack_debian_nvcc FOLDER SUITE. Debian spreads the toolkit over /usr; this gathers it into NVIDIA's own layout.
+unpack_debian_nvcc() {
+  local suite=$2
   say "unpacking NVIDIA's CUDA toolkit from Debian's $suite non-free (a 1 GB download, under NVIDIA's licence) into $1"
   use_suite deb "$suite" main non-free
   unpack_packages nvidia-cuda-toolkit nvidia-cuda-dev libcu++-dev libcub-dev libthrust-dev
@@ -33,18 +33,34 @@ NVVMIR_LIBRARY_DIR = $(TOP)/nvvm/libdevice
 PATH += $(TOP)/nvvm/bin:$(_HERE_):
 INCLUDES += "-I$(TOP)/include" $(_SPACE_)
 EOF
+  # glibc 2.41 declares these too, and the two must agree.
+  if dpkg --compare-versions "$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)" ge 2.41; then
+    sed -Ei 's/^(extern .* (sin|cos)pif?\((double|float) x\));/\1 __THROW;/' "$1/include/crt/math_functions.h"
+  fi
 }
 
-# CUDA 11.8 is the last with Kepler, and reads the headers of no GCC after 11. nvcc only preprocesses with that.
-unpack_legacy_toolkit() {
-  unpack_debian_toolkit "$1" bookworm
-  use_suite deb bookworm main
-  unpack_packages cpp-11 gcc-11 g++-11 libgcc-11-dev libstdc++-11-dev
+# lend_gcc FOLDER SUITE VERSION PACKAGE...: nvcc reads the headers of no GCC after that version, so on a system with a
+# newer one it gets its own.
+lend_gcc() {
+  (($(gcc -dumpversion) > $3)) || return 0
+  use_suite deb "$2" main
+  unpack_packages "${@:4}" "libgcc-$3-dev" "libstdc++-$3-dev"
   mv "$scratch/root/usr" "$1/gcc"
-  ln -s gcc-11 "$1/gcc/bin/gcc"
-  ln -s g++-11 "$1/gcc/bin/g++"
+  ln -s "$(gcc -dumpmachine)-gcc-$3" "$1/gcc/bin/gcc"
+  ln -s "$(gcc -dumpmachine)-g++-$3" "$1/gcc/bin/g++"
   # shellcheck disable=SC2016
   echo 'PATH += $(TOP)/gcc/bin:' >>"$1/bin/nvcc.profile"
+}
+
+unpack_debian_toolkit() {
+  unpack_debian_nvcc "$1" trixie
+  lend_gcc "$1" trixie 13 {cpp,gcc,g++}-13-"$(gcc -dumpmachine | tr _ -)"
+}
+
+# CUDA 11.8 is the last with Kepler.
+unpack_legacy_toolkit() {
+  unpack_debian_nvcc "$1" bookworm
+  lend_gcc "$1" bookworm 11 {cpp,gcc,g++}-11
 }
 
 unpack_debian_disassembler() {
