@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 struct PortArguments {
   std::string output;
   std::string cudaArchitecture;
-  std::string warp = "32";
+  std::string warp;
   std::string sarifFile;
   std::string unusedCudaPath;
   bool portStrings = false;
@@ -68,12 +68,12 @@ void printResult(const CommonOptions& common, const Output& output, const Path& 
 ExitStatus runPort(const CommonOptions& common, const PortArguments& arguments) {
   if (!arguments.examine && arguments.inPlace == !arguments.output.empty())
     throw Error("the port needs one place to go", "Give -o DIR, or --inplace, or --examine to write nothing.");
-  PortOptions options{.flags = common.flags,
-                      .cudaArchitecture =
-                          givenOr(arguments.cudaArchitecture, common.project.portOptions.cudaArchitecture),
-                      .nativeWarps = arguments.warp == "native",
-                      .portStrings = arguments.portStrings,
-                      .keepsNames = arguments.inPlace};
+  PortOptions options{
+      .flags = common.flags,
+      .cudaArchitecture = givenOr(arguments.cudaArchitecture, common.project.portOptions.cudaArchitecture),
+      .nativeWarps = arguments.warp.empty() ? common.project.portOptions.nativeWarps : arguments.warp == "native",
+      .portStrings = arguments.portStrings || common.project.portOptions.portStrings,
+      .keepsNames = arguments.inPlace};
   const bool isTree = fs::is_directory(common.path);
   // In place, it is the file behind a link that changes.
   const Path path = arguments.inPlace && fs::is_symlink(common.path) ? fs::weakly_canonical(common.path) : common.path;

@@ -2,9 +2,8 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/port/finding_formats.h"
-#include "core/program/execution.h"
 #include "core/program/sources.h"
-#include "core/run/programs/recording.h"
+#include "core/run/programs/plain_run.h"
 
 #include <fmt/core.h>
 
@@ -21,27 +20,6 @@ struct RunArguments {
   bool unfused = false;
   RunOptions options;
 };
-
-/// `own` is the vendor that the program was written for.
-DeviceInfo chooseDevice(const Workbench& workbench, const RunArguments& arguments, GpuApi own) {
-  const std::string& name = arguments.device;
-  const ChosenDevice chosen(workbench, name, namesAmdDevice(name) ? GpuApi::Hip : own, {});
-  if (!arguments.options.check || chosen.info().identity.simulated) return chosen.info();
-  if (!name.empty()) throw Error("--check needs the simulator", "Choose --on sim:sm_90 or sim:gfx942.");
-  return chosen.simulator().info();
-}
-
-BuiltProgram prepareBuilt(const Executable& executable, const Workbench& workbench, const RunArguments& arguments,
-                          const Path& folder) {
-  DeviceInfo device = chooseDevice(workbench, arguments, executable.api);
-  if (device.api != executable.api)
-    throw Error("a built CUDA program cannot be ported", "Give Crosslane its source, or choose --on sim:sm_90.");
-  const std::vector<std::string>& held = executable.architectures;
-  if (arguments.device.empty() && device.identity.simulated && !held.empty() &&
-      std::ranges::count(held, device.identity.architecture) == 0)
-    device = ChosenDevice(workbench, "sim:" + held.front(), device.api, {}).info();
-  return prepareExecutable(executable, device, workbench.toolchain(), folder);
-}
 
 std::vector<CompileRequest> ported(const std::vector<CompileRequest>& cuda, const Toolchain& toolchain) {
   fmt::print(stderr, "Running the program's port to HIP.\n");
@@ -63,36 +41,22 @@ BuiltProgram buildSource(const CommonOptions& common, const Workbench& workbench
     unit.fuseMultiplyAdd = !arguments.unfused;
   }
   const GpuApi own = units.front().source.language == Language::Hip ? GpuApi::Hip : GpuApi::Cuda;
-  const DeviceInfo device = chooseDevice(workbench, arguments, own);
+  const DeviceInfo device = chooseDeviceToRun(workbench, arguments.device, own, arguments.options, {});
   if (device.api != own) units = ported(units, workbench.toolchain());
   return buildProgram(units, device, workbench.toolchain(), folder);
-}
-
-ProgramResult runHere(const BuiltProgram& program, const RunOptions& options) {
-  crosslane::Command command = programCommand(program, options);
-  command.sharesTerminal = true;
-  // Ctrl+C reaches the program too. Outliving it lets the folder be removed.
-  std::signal(SIGINT, [](int) {});
-  return runProgram(command);
-}
-
-ProgramResult runThere(const Workbench& workbench, const BuiltProgram& program, const RunOptions& options) {
-  const ProcessResult result =
-      runProgramThere({workbench, program.device.name, program.device.api, {}}, program, options.arguments);
-  fmt::print("{}", result.output);
-  fmt::print(stderr, "{}", result.errors);
-  return {result};
 }
 
 ExitStatus buildAndRun(const CommonOptions& common, RunArguments arguments) {
   const Workbench workbench(common.toolchain());
   const TemporaryFolder folder;
   const std::optional<Executable> executable = inspectExecutable(common.path);
-  const BuiltProgram program = executable ? prepareBuilt(*executable, workbench, arguments, folder.path())
-                                          : buildSource(common, workbench, arguments, folder.path());
+  const BuiltProgram program =
+      executable ? prepareToRun(workbench, *executable, arguments.device, arguments.options, folder.path(), {})
+                 : buildSource(common, workbench, arguments, folder.path());
   arguments.options.arguments = common.programArguments;
-  const ProgramResult result = contains(program.device.name, "/") ? runThere(workbench, program, arguments.options)
-                                                                  : runHere(program, arguments.options);
+  // Ctrl+C reaches the program too. Outliving it lets the folder be removed.
+  if (!contains(program.device.name, "/")) std::signal(SIGINT, [](int) {});
+  const ProgramResult result = runPlainly(workbench, program, arguments.options, {});
 
   const bool crashed = result.process.ending == ProcessResult::Ending::Crashed;
   if (crashed && result.process.exitCode != SIGINT && result.process.exitCode != SIGPIPE)

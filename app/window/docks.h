@@ -26,6 +26,7 @@ public:
   void close(Pane& pane);
   /// Brings back all panes that made room for others, so that a stored layout has them.
   void returnBorrowedRoom();
+  bool hasBorrowedRoom() const { return !displaced_.empty() || !setAside_.empty(); }
   /// May be null.
   Pane* focused() const;
   void add(Pane& pane, const Appearance& appearance);

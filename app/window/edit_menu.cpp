@@ -11,7 +11,9 @@ namespace {
 
 void replaceInFiles(MainWindow& window, const std::vector<Path>& files, const SearchQuery& query) {
   if (askToChoose(window, "Replace every match in " + counted(std::ssize(files), "file") + '?',
-                  "Open files are edited, and that can be undone. The others are saved at once.", {"Replace"}))
+                  "Open files are edited, and that can be undone. The others are saved at once. Ports follow their "
+                  "originals; what you wrote in them by hand stays.",
+                  {"Replace"}))
     window.commands().guard([&] { window.workspace().replaceInFiles(files, query); });
 }
 

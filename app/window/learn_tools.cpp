@@ -1,6 +1,7 @@
 #include "app/window/learn_tools.h"
 
 #include "app/window/menus.h"
+#include "app/window/run_tools.h"
 #include "core/base/error.h"
 #include "views/learn/view_export.h"
 
@@ -33,6 +34,7 @@ LearnTools::LearnTools(MainWindow& window)
   for (Pane* pane : std::initializer_list<Pane*>{opened, flow, resources, compare, step, lessons})
     window.docks().add(*pane, window.appearance());
   connect(shelf, &ListingShelf::paneWanted, this, [this](Pane& pane) { window_.docks().reveal(pane); });
+  connect(step, &StepPane::fileWanted, this, [this](const Path& file) { window_.opener().open(file); });
   connectLessons();
   addListingActions();
   addStepActions();
@@ -127,8 +129,7 @@ void LearnTools::addStepActions() {
     step->toggleBreakpoint(view.side(), view.editor().caretLine());
   };
   actions.add(learnMenu,
-              {{"&Step Through Kernel", "Ctrl+F10", [this] { startStepping({}); },
-                withDocument(window_, [](const OpenDocument& document) { return isVerifiable(document.kind()); })},
+              {{"&Step Through Kernel", "Ctrl+F10", [this] { startStepping({}); }, withDocument(window_, canVerify)},
                {"Step to the &Difference", "Ctrl+Shift+F10", [this] { startStepping(*firstDifference()); },
                 [this] { return firstDifference() != nullptr; }},
                moving("Next Instruction", "F11", &Stepper::stepInstruction, Forward),

@@ -9,7 +9,6 @@
 #include <QCloseEvent>
 #include <QMenu>
 #include <QMimeData>
-#include <QScreen>
 #include <QSettings>
 #include <QStatusBar>
 
@@ -18,7 +17,8 @@ namespace crosslane::ui {
 MainWindow::MainWindow(QSettings& settings, Appearance& appearance, Workspace& workspace)
     : settings_(settings), appearance_(appearance), workspace_(workspace), banner_(new Banner(appearance)),
       tabs_(new DocumentTabs(appearance, workspace)), findBar_(new FindBar(appearance)),
-      docks_(*this, appearance, workspace), commands_(*this, *banner_), opener_(*this, settings) {
+      docks_(*this, appearance, workspace), layout_(*this, docks_, settings), commands_(*this, *banner_),
+      opener_(*this, settings) {
   setCentralWidget(new QWidget);
   fillWith(*centralWidget(), {banner_, tabs_, findBar_}, tabs_);
   setAcceptDrops(true);
@@ -54,12 +54,13 @@ void MainWindow::connectPanes() {
   };
   connect(docks_.project, &ProjectPane::chosen, this, [this](const Path& file) { opener_.open(file); });
   connect(docks_.search, &SearchPane::chosen, this,
-          [go](const FileMatch& match) { go(match.file, Side::Source, match.line, match.column); });
+          [go](const SidedMatch& match) { go(match.file, match.side, match.line, match.column); });
   connect(docks_.findings, &FindingsPane::chosen, this, [this, go](const DocumentProblem& problem) {
     if (problem.line != 0)
       go(problem.side ? workspace_.current()->path() : problem.file, problem.side.value_or(Side::Source), problem.line,
          problem.column);
   });
+  connect(docks_.findings, &FindingsPane::fileWanted, this, [this](const Path& file) { opener_.open(file); });
   connect(docks_.findings, &FindingsPane::currentChanged, this, [this] { commands_.updateEnabled(); });
   connect(&tabs_->welcome(), &WelcomePage::exampleChosen, this,
           [this](const Path& file) { opener_.openExample(file); });
@@ -87,14 +88,7 @@ void MainWindow::connectPage(DocumentPage& page) {
 }
 
 void MainWindow::start(const Path& path) {
-  const QRect room = screen()->availableGeometry();
-  if (!restoreGeometry(settings_.value("window/geometry").toByteArray()) || size() != size().boundedTo(room.size()))
-    setGeometry(QRect(room.topLeft(), room.size().boundedTo({1920, 1120})));
-  docks_.apply(Docks::Layout::Overview);
-  const bool isRestored = restoreState(settings_.value("window/panes").toByteArray());
-  show();
-  // Sizes hold only in a window that has been laid out.
-  if (!isRestored) docks_.apply(Docks::Layout::Overview);
+  layout_.showWindow();
   opener_.start(path);
 }
 
@@ -131,8 +125,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   if (!opener_.settleUnsavedWork()) return event->ignore();
   opener_.rememberOpenFiles();
   docks_.returnBorrowedRoom();
-  settings_.setValue("window/geometry", saveGeometry());
-  settings_.setValue("window/panes", saveState());
+  layout_.store();
 }
 
 void MainWindow::resizeEvent(QResizeEvent* event) {

@@ -4,6 +4,7 @@
 #include "app/window/docks.h"
 #include "app/window/document_tabs.h"
 #include "app/window/opener.h"
+#include "app/window/stored_layout.h"
 
 namespace crosslane::ui {
 
@@ -58,6 +59,7 @@ private:
   FindBar* findBar_;
   QLabel* position_ = makeLabel();
   Docks docks_;
+  StoredLayout layout_;
   Actions commands_;
   Opener opener_;
   LearnTools* learn_ = nullptr;

@@ -130,7 +130,11 @@ bool Opener::switchTo(const std::optional<Project>& project) {
   return true;
 }
 
-bool Opener::settleUnsavedWork(OpenDocument* only) {
+bool Opener::settleUnsavedWork(OpenDocument* only) { return askToSave(only, "", {"Save", "Discard"}); }
+
+bool Opener::saveFirst() { return askToSave(nullptr, " This command works on the files on disk.", {"Save"}); }
+
+bool Opener::askToSave(OpenDocument* only, const QString& why, const QStringList& answers) {
   std::vector<OpenDocument*> unsaved;
   QStringList names;
   for (const auto& document : workspace_.documents()) {
@@ -140,7 +144,7 @@ bool Opener::settleUnsavedWork(OpenDocument* only) {
   }
   if (unsaved.empty()) return true;
   const std::optional<int> choice = askToChoose(
-      window_, "Save your changes?", "There are unsaved changes to " + names.join(", ") + '.', {"Save", "Discard"});
+      window_, "Save your changes?", "There are unsaved changes to " + names.join(", ") + '.' + why, answers);
   if (choice != 0) return choice.has_value();
   return std::ranges::all_of(
       unsaved, [this](OpenDocument* document) { return window_.commands().guard([&] { document->save(); }); });

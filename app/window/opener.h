@@ -22,6 +22,8 @@ public:
   bool switchTo(const std::optional<Project>& project);
   /// Has the user save or drop what is unsaved, in one document or in all. Returns false where they cancel.
   bool settleUnsavedWork(OpenDocument* only = nullptr);
+  /// For work on the files on disk: has the user save what is unsaved. Returns false where they cancel.
+  bool saveFirst();
   void rememberOpenFiles();
 
   /// Asks first, unless the user has agreed to these very commands. Throws Error.
@@ -49,6 +51,8 @@ private:
     int line = 0;
   };
 
+  /// The first answer saves.
+  bool askToSave(OpenDocument* only, const QString& why, const QStringList& answers);
   void openFile(const Path& file);
   void openFirstSource();
   Session lastSession() const;

@@ -15,8 +15,7 @@ void writePort(MainWindow& window) {
 
 /// Errands read the files on disk.
 void startErrand(MainWindow& window, ProjectSurvey::Errand errand) {
-  for (const auto& document : window.workspace().documents())
-    if (document->isModified()) document->save();
+  if (!window.opener().saveFirst()) return;
   window.workspace().startErrand(errand);
 }
 

@@ -3,26 +3,28 @@
 #include "app/window/learn_tools.h"
 #include "app/window/menus.h"
 #include "core/base/paths.h"
+#include "app/window/run_files.h"
 #include "views/run/activity_bar.h"
 #include "views/run/heat_gutter.h"
 #include "views/run/launch_dialog.h"
 #include "views/run/options_dialog.h"
 
+#include <QDesktopServices>
 #include <QFileDialog>
 #include <QStatusBar>
 
 namespace crosslane::ui {
 namespace {
 
-constexpr const char* runMenu = "&Run";
 constexpr int resultsPercent = 44;
 
-bool canVerify(const OpenDocument& document) { return isVerifiable(document.kind()); }
-bool canRun(const OpenDocument& document) { return canVerify(document) || document.kind() == FileKind::Hip; }
-
-std::shared_ptr<const ProfileReport> currentProfile(const RunSession* session, Side side) {
-  return session != nullptr && session->profileOf(side).status == LiveStatus::Current ? session->profileOf(side).value
-                                                                                      : nullptr;
+/// From the file's own up to the project's.
+std::vector<Path> foldersAround(const Workspace& workspace, const Path& file) {
+  std::vector<Path> folders{file.parent_path()};
+  const Project project = workspace.projectOf(file);
+  while (folders.back() != project.root && project.contains(folders.back()))
+    folders.push_back(folders.back().parent_path());
+  return folders;
 }
 
 } // namespace
@@ -34,7 +36,7 @@ RunTools::RunTools(MainWindow& window, QSettings& settings)
   window.statusBar()->insertPermanentWidget(0, new ActivityBar(window.workspace()));
   addRunActions();
   addViewActions();
-  addFileActions();
+  addRunFileActions(window, *this);
   connect(&window.workspace(), &Workspace::opened, this, &RunTools::adopt);
   connect(&window.workspace(), &Workspace::currentChanged, this, &RunTools::showHeat);
   connect(profile, &ProfilePane::measureChanged, this, &RunTools::showHeat);
@@ -55,15 +57,9 @@ RunSession* RunTools::session() const { return RunSession::of(window_.workspace(
 
 void RunTools::adopt(OpenDocument& document) {
   Workspace& workspace = window_.workspace();
-  auto* added = new RunSession(workspace.workbench().toolchain(), document, loadRunChoices(settings_, document.path()));
+  auto* added = new RunSession(workspace, document, loadRunChoices(settings_, document.path()));
   connect(added, &RunSession::changed, this, [&workspace, &document] {
     if (workspace.current() == &document) Q_EMIT workspace.currentChanged();
-  });
-  connect(&document, &LiveDocument::filesChanged, this, [&workspace, &document] {
-    for (const auto& other : workspace.documents())
-      for (const std::string& name : RunSession::of(other.get())->choices().otherFiles)
-        if ((other->path().parent_path() / name).lexically_normal() == document.path())
-          other->verification().markStale();
   });
   connect(added, &RunSession::finished, this,
           [this, added](const std::optional<Failure>& failure, const Path& written) {
@@ -85,6 +81,7 @@ void RunTools::addRunActions() {
   window_.commands().add(runMenu, {{"&Verify", "F5", [this] { verify({}); }, verifies},
                                    {"&Run", "Ctrl+Return", [this] { run(session()->sides().back()); }, runs},
                                    {"Run &Original", "Ctrl+Shift+Return", [this] { run(Side::Source); }, verifies},
+                                   {"Run &Executable…", "", [this] { runExecutable(); }, runs},
                                    {"&Profile", "Ctrl+Shift+F5", [this] { startProfile(); }, runs},
                                    {"&Stop", "Shift+F5", stop, isBusy}});
   window_.commands().add(runMenu, {{"&Launch Arguments…", "Ctrl+L", [this] { editLaunches(); }, verifies},
@@ -118,59 +115,6 @@ void RunTools::addViewActions() {
                                    {"Show or Hide &Heat Gutters", "", toggleHeat}});
 }
 
-void RunTools::addFileActions() {
-  using Files = RunSession::VerifyFiles;
-  const auto verifies = withDocument(window_, canVerify);
-  const auto folder = [this] { return toQt(session()->document().path().parent_path().native()); };
-  const auto writing = [this, verifies](const QString& name, const char* suffix, Path Files::* which) {
-    const auto write = [this, name, suffix, which] {
-      Files files;
-      files.*which = askWhereToSave(name, suffix, which != &Files::savedLaunch);
-      if (!(files.*which).empty()) verify(files);
-    };
-    return Actions::Spec{name + "…", "", write, verifies};
-  };
-  const auto exportJob = [this] {
-    if (const Path job = askWhereToSave("Export Job to a New Folder", ".job", false); !job.empty())
-      session()->exportJob(job);
-  };
-  const auto importJob = [this, folder] {
-    const QString job = QFileDialog::getExistingDirectory(&window_, "Import a Job That Has Run", folder());
-    if (!job.isEmpty()) verify({.importedJob = job.toStdString()});
-  };
-  const auto openBaseline = [this, folder] {
-    const QString file = QFileDialog::getOpenFileName(&window_, "Compare with Baseline", folder(), "*.json");
-    if (file.isEmpty()) return;
-    session()->setBaseline(readBaseline(file.toStdString()));
-    showProfile();
-  };
-  const auto hasProfile = [this] {
-    return currentProfile(session(), Side::Source) || currentProfile(session(), Side::Port);
-  };
-  window_.commands().add(runMenu, {{"Save Baseline…", "", [this] { saveBaselineAs(); }, hasProfile},
-                                   {"Compare with Baseline…", "", openBaseline, withDocument(window_, canRun)}});
-  window_.commands().add(runMenu, {writing("Export HTML Report", ".report.html", &Files::html),
-                                   writing("Export JUnit Report", ".junit.xml", &Files::junit),
-                                   writing("Export Launch That Differs", ".saved.launch.json", &Files::savedLaunch),
-                                   {"Export Job…", "", exportJob, verifies},
-                                   {"Import Job…", "", importJob, verifies}});
-}
-
-Path RunTools::askWhereToSave(const QString& title, const std::string& suffix, bool replaces) const {
-  const Path usual = Path(session()->document().path()).replace_extension(suffix);
-  QFileDialog dialog(&window_, title, toQt(usual.native()), '*' + toQt(usual.extension().native()));
-  dialog.setAcceptMode(QFileDialog::AcceptSave);
-  dialog.setOption(QFileDialog::DontConfirmOverwrite, !replaces);
-  dialog.setDefaultSuffix(toQt(usual.extension().native()));
-  if (dialog.exec() != QDialog::Accepted) return {};
-  Path chosen = dialog.selectedFiles().front().toStdString();
-  // So that a slip of the hand replaces no source file.
-  if (replaces && chosen.extension() != usual.extension())
-    throw Error(chosen.string() + " is not named as a report",
-                "Give a name that ends in " + usual.extension().string() + '.');
-  return chosen;
-}
-
 void RunTools::showResults(QWidget* page) {
   window_.docks().spreadBelow(*results, resultsPercent);
   results->showPage(page);
@@ -182,32 +126,33 @@ void RunTools::showProfile() {
 }
 
 void RunTools::run(Side side) {
+  again_ = [this, side] { run(side); };
   showResults(results->output);
   session()->run(side);
 }
 
+void RunTools::runExecutable() {
+  const QString file = QFileDialog::getOpenFileName(&window_, "Run a Built CUDA or HIP Program",
+                                                    toQt(session()->worker().workingFolder.native()));
+  if (file.isEmpty()) return;
+  showResults(results->output);
+  session()->runExecutable(file.toStdString());
+}
+
 void RunTools::verify(const RunSession::VerifyFiles& files) {
+  again_ = [this, files] { verify(files); };
   window_.docks().reveal(*window_.docks().verify);
   session()->verify(files);
 }
 
 void RunTools::startProfile() {
+  again_ = [this] { startProfile(); };
   showProfile();
   const Path& opened = session()->baseline().file;
   if (const Path file = opened.empty() ? baselineFileFor(session()->document().path()) : opened;
       std::filesystem::exists(file))
     window_.commands().guard([&] { session()->setBaseline(readBaseline(file)); });
   session()->profile();
-}
-
-void RunTools::saveBaselineAs() {
-  const Path file = askWhereToSave("Save Baseline", ".baseline.json", false);
-  if (file.empty()) return;
-  std::vector<const ProfileReport*> reports;
-  for (const Side side : session()->sides())
-    if (const auto report = currentProfile(session(), side)) reports.push_back(report.get());
-  session()->setBaseline(saveBaseline(file, reports));
-  window_.statusBar()->showMessage("Wrote " + toQt(file.native()), 8000);
 }
 
 void RunTools::editLaunches() {
@@ -225,41 +170,75 @@ void RunTools::editLaunches() {
 
 void RunTools::editOptions() {
   const LiveDocument& document = session()->document();
-  if (const std::optional<RunChoices> choices =
-          askForRunChoices(window_, session()->choices(), document.kernelNames())) {
-    storeRunChoices(settings_, document.path(), *choices);
-    session()->setChoices(*choices);
-  }
+  if (const std::optional<RunChoices> choices = askForRunChoices(window_, session()->choices(), document.kernelNames(),
+                                                                 foldersAround(window_.workspace(), document.path())))
+    choose(*choices);
+}
+
+void RunTools::choose(const RunChoices& choices) {
+  storeRunChoices(settings_, session()->document().path(), choices);
+  for (const auto& document : window_.workspace().documents())
+    RunSession::of(document.get())->setChoices(loadRunChoices(settings_, document->path()));
+}
+
+void RunTools::offerFolderAsProgram() {
+  const Path file = session()->document().path();
+  const std::vector<Path> folders = foldersAround(window_.workspace(), file);
+  const auto isSibling = [&](const Path& other) {
+    return other != file && other.parent_path() == folders.front() && kindOf(other) == kindOf(file);
+  };
+  const Path folder = std::ranges::any_of(window_.workspace().files(), isSibling) ? folders.front() : folders.back();
+  const auto take = [this, file, folder, again = again_] {
+    window_.opener().open(file);
+    RunChoices choices = session()->choices();
+    choices.programFolder = folder;
+    choices.otherFiles.clear();
+    choose(choices);
+    again();
+  };
+  window_.banner().tell(
+      {"note", Tone::Accent},
+      toQt(file.filename().native()) +
+          " is only part of a program. Take all the sources below its folder, or name the others in Run Options.",
+      "Take " + toQt(folder.filename().native()).replace('&', "&&") + " as One Program", take);
 }
 
 void RunTools::tellOfEnd(const RunSession& ended, const std::optional<Failure>& failure, const Path& written) {
-  const bool isExport = ended.activity() == RunSession::Activity::Export;
-  if (isExport && failure) window_.banner().tell(*failure);
-  if (isExport && !failure)
+  using enum RunSession::Activity;
+  const QString wrote = "Wrote " + toQt(written.native());
+  if (failure && failure->cause.starts_with("the program does not link") && &ended == session() &&
+      ended.activity() != Export && ended.choices().programFolder.empty())
+    offerFolderAsProgram();
+  else if (failure && (ended.activity() == Export || ended.activity() == Report))
+    window_.banner().tell(*failure);
+  else if (ended.activity() == Export)
     window_.banner().tell(
         {"note", Tone::Accent},
-        "Wrote " + toQt(written.native()) +
-            ". Copy it to a machine with a GPU, run `sh run.sh` in it, and copy it back for Import Job.");
+        wrote + ". Copy it to a machine with a GPU, run `sh run.sh` in it, and copy it back for Import Job.");
+  else if (written.extension() == ".html")
+    window_.banner().tell({"note", Tone::Accent}, wrote + '.', "Open",
+                          [written] { QDesktopServices::openUrl(QUrl::fromLocalFile(toQt(written.native()))); });
   else if (!written.empty())
-    window_.statusBar()->showMessage("Wrote " + toQt(written.native()), 15'000);
-  if (&ended == session() && ended.activity() == RunSession::Activity::Run && ended.ran().value &&
-      ended.ran().value->wentWell && !ended.ran().value->buffers.empty())
+    window_.statusBar()->showMessage(wrote, 15'000);
+  if (&ended == session() && ended.activity() == Run && ended.ran().value && ended.ran().value->wentWell &&
+      !ended.ran().value->buffers.empty())
     results->showPage(results->buffers);
 }
 
 void RunTools::showHeat() {
   const DocumentPage* page = window_.tabs().page();
-  if (page == nullptr || &page->document() != window_.workspace().current()) return;
+  if (page == nullptr || session() == nullptr || &page->document() != window_.workspace().current()) return;
   const OpenDocument& document = page->document();
-  const RunSession* source = showsHeat_ ? session() : nullptr;
+  const auto shown = [this](Side side) { return showsHeat_ ? session()->currentProfile(side) : nullptr; };
   for (const Side side : {Side::Source, Side::Port})
     if (const SideView* view = page->view(side))
-      HeatGutter::of(view->editor())
-          .showLines(currentProfile(source, side), profiledFileName(document, side), profile->measure());
-  for (const View view : {View::Ptx, View::Amdgcn}) {
+      HeatGutter::of(view->editor()).showLines(shown(side), profiledFileName(document, side), profile->measure());
+  for (const View view : {View::Ptx, View::Sass, View::Amdgcn}) {
     const LiveListing* listing = document.listing(view);
+    const Side side = listing != nullptr ? listing->side() : Side::Source;
     HeatGutter::of(window_.docks().listing(view).text())
-        .showInstructions(listing != nullptr ? currentProfile(source, listing->side()) : nullptr, profile->measure());
+        .showInstructions(listing != nullptr ? shown(side) : nullptr, profiledFileName(document, side),
+                          profile->measure());
   }
 }
 

@@ -9,6 +9,11 @@ namespace crosslane::ui {
 
 class MainWindow;
 
+inline constexpr const char* runMenu = "&Run";
+
+inline bool canVerify(const OpenDocument& document) { return isVerifiable(document.kind()); }
+inline bool canRun(const OpenDocument& document) { return canVerify(document) || document.kind() == FileKind::Hip; }
+
 /// The Run menu, and the panes that show what runs gave. The window owns it.
 class RunTools : public QObject {
   Q_OBJECT
@@ -19,33 +24,36 @@ public:
   /// After the View menu has given its keys to the panes that every layout has.
   void addPanes();
 
+  /// The current document's; null where there is none.
+  RunSession* session() const;
+  void verify(const RunSession::VerifyFiles& files);
+  void showProfile();
+
   DevicePicker* const devices;
   ResultsPane* const results;
   ProfilePane* const profile;
 
 private:
-  /// The current document's; null where there is none.
-  RunSession* session() const;
   void adopt(OpenDocument& document);
   void addRunActions();
   void addViewActions();
-  void addFileActions();
   void run(Side side);
-  void verify(const RunSession::VerifyFiles& files);
+  void runExecutable();
   void startProfile();
-  void showProfile();
   void showResults(QWidget* page);
   void editLaunches();
   void editOptions();
-  void saveBaselineAs();
+  /// For the current file, and all that share them with it.
+  void choose(const RunChoices& choices);
+  void offerFolderAsProgram();
   void tellOfEnd(const RunSession& ended, const std::optional<Failure>& failure, const Path& written);
   void showHeat();
-  /// Beside the current file by default. Empty where the user cancels.
-  Path askWhereToSave(const QString& title, const std::string& suffix, bool replaces) const;
 
   MainWindow& window_;
   QSettings& settings_;
   bool showsHeat_ = true;
+  /// Starts what was last asked for.
+  std::function<void()> again_;
 };
 
 } // namespace crosslane::ui

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/source/file_kind.h"
+#include "core/port/stored_port.h"
 #include "core/source/line_diff.h"
 
 #include <QRegularExpression>
@@ -45,11 +46,22 @@ std::set<Path> filesOfProgram(const Path& folder) {
   return files;
 }
 
+/// A project's port folder lies inside it, and is no part of the original.
+void dropPortsOfOthers(std::set<Path>& files) {
+  const auto isPort = [](const Path& file) { return fs::exists(basePathOf(file)); };
+  std::set<Path> originals;
+  for (const Path& file : files)
+    if (isCompiled(file) && !isPort(file)) originals.insert(file.stem());
+  std::erase_if(files, [&](const Path& file) { return originals.contains(file.stem()) && isPort(file); });
+}
+
 /// Those that no other file includes.
 std::vector<SourceFile> sourcesBelow(const Path& folder) {
   std::vector<SourceFile> sources;
   std::set<Path> included;
-  for (const Path& file : filesOfProgram(folder)) {
+  std::set<Path> files = filesOfProgram(folder);
+  dropPortsOfOthers(files);
+  for (const Path& file : files) {
     if (isCompiled(file)) sources.push_back(loadSource(file));
     const std::string text = isCompiled(file) ? sources.back().text : readFile(file, maxSourceBytes);
     for (const std::string& name : matches(R"re(#\s*include\s*["<]([^">\n]+))re", text))

@@ -143,6 +143,8 @@ std::shared_ptr<IncludeIndex> Project::makeIncludeIndex() const {
 DocumentSettings Project::settingsFor(const Path& source) const {
   DocumentSettings result{.on = settings.on, .against = settings.against, .includes = makeIncludeIndex()};
   result.portOptions.root = root;
+  result.portOptions.portStrings = settings.portStrings;
+  result.portOptions.nativeWarps = settings.nativeWarps;
   CompileFlags& flags = result.portOptions.flags;
   if (!settings.buildFolder.empty()) flags = buildFlagsFor(source);
   for (const Path& folder : settings.includeFolders) flags.includeFolders.push_back(resolve("." / folder));

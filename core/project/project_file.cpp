@@ -49,6 +49,8 @@ void forEachKey(auto& settings, auto& launches, const auto& visit) {
   visit("rocmFolder", settings.rocmFolder);
   visit("on", settings.on);
   visit("against", settings.against);
+  visit("portStrings", settings.portStrings);
+  visit("nativeWarps", settings.nativeWarps);
   visit("launches", launches);
   visit("generators", settings.generators);
   visit("dismissed", settings.dismissals);
@@ -90,8 +92,12 @@ ProjectSettings parseProjectFile(const Path& file) {
 void writeProjectFile(const Path& file, const ProjectSettings& settings) {
   OrderedJson json{{"version", formatVersion}};
   const std::map<std::string, std::string> launches(settings.launches.begin(), settings.launches.end());
-  forEachKey(settings, launches, [&](const char* key, const auto& value) {
-    if (!value.empty()) json[key] = value;
+  forEachKey(settings, launches, [&]<class T>(const char* key, const T& value) {
+    if constexpr (std::is_same_v<T, bool>) {
+      if (value) json[key] = true;
+    } else if (!value.empty()) {
+      json[key] = value;
+    }
   });
   writeText(file, json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 }

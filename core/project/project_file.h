@@ -30,6 +30,9 @@ struct ProjectSettings {
   Path rocmFolder;
   std::string on;
   std::string against;
+  /// As `crosslane port` has `--strings` and `--warp native`.
+  bool portStrings = false;
+  bool nativeWarps = false;
   /// From a source to its launch file.
   std::map<Path, Path> launches;
   std::vector<Generator> generators;

@@ -183,6 +183,13 @@ FileState Workspace::stateOf(const Path& file) const {
   return crosslane::stateOf(facts, records_.verification(file));
 }
 
+std::size_t Workspace::fingerprintOf(const Path& file) const {
+  const OpenDocument* document = find(file);
+  if (document == nullptr) return tools_->survey.facts(file).fingerprint;
+  if (document->port() == nullptr) return std::hash<std::string>()(document->source().text());
+  return factsOf(*document).value_or(FileFacts()).fingerprint;
+}
+
 std::vector<Path> Workspace::files() const {
   std::vector<Path> all = tools_->survey.files();
   for (const auto& document : documents_)
@@ -254,10 +261,6 @@ void Workspace::setCurrent(OpenDocument* document) {
 }
 
 void Workspace::noteChange(OpenDocument& document) {
-  if (const Live<VerifyReport>& report = document.verification().report(); report.status == LiveStatus::Current)
-    if (const std::optional<FileFacts> facts = factsOf(document);
-        facts && (document.verification().isThorough() || report.value->verdict != Verdict::Agree))
-      records_.setVerification(document.path(), {facts->fingerprint, report.value->verdict == Verdict::Agree});
   Q_EMIT stateChanged(document.path());
   if (&document == current_) Q_EMIT currentChanged();
 }

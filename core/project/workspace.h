@@ -39,6 +39,7 @@ public:
   LanguageClient& language() { return tools_->language; }
   /// Empty until they have been looked for.
   const std::vector<DeviceChoice>& devices() const { return devices_; }
+  const Path& dataFolder() const { return dataFolder_; }
   Path examplesFolder() const { return dataFolder_ / "examples"; }
 
   /// Null while only single files are open.
@@ -62,6 +63,8 @@ public:
   /// Throws Error for generators that the user has not agreed to.
   void startErrand(ProjectSurvey::Errand errand);
   FileState stateOf(const Path& file) const;
+  /// Of all that a verdict on the file rests on. 0 while it is being ported, or where it is neither open nor surveyed.
+  std::size_t fingerprintOf(const Path& file) const;
   /// The project's files and the open ones.
   std::vector<Path> files() const;
   /// Edits the open files, and saves the others. Throws Error.

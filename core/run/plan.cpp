@@ -96,6 +96,7 @@ std::vector<CompileRequest> unitsOf(CompileRequest first, const RestOfProgram& r
   for (const SourceFile& file : rest.files) {
     units.emplace_back(first).source = file;
     units.back().source.language = first.source.language;
+    if (rest.companions.contains(file.path)) units.back().companions = rest.companions.at(file.path);
   }
   return units;
 }

@@ -3,6 +3,8 @@
 #include "core/source/compile_flags.h"
 #include "core/source/source_file.h"
 
+#include <map>
+
 namespace crosslane {
 
 /// What a program has beside its first file.
@@ -11,6 +13,8 @@ struct RestOfProgram {
   std::vector<SourceFile> files;
   /// Searched before those of the flags.
   std::vector<Path> includeFolders;
+  /// Headers that are not on disk, by the path of the file that they go with. Others take the first file's.
+  std::map<Path, std::vector<CompanionFile>> companions;
 };
 
 struct ProgramFiles {

@@ -20,6 +20,7 @@ body { max-width: 70rem; margin: 2rem auto; padding: 0 1rem }
 table { border-collapse: collapse; width: 100% }
 th, td { text-align: left; vertical-align: top; padding: .35rem .7rem; border-top: 1px solid #8884; overflow-wrap: anywhere }
 th, td:first-child { white-space: nowrap }
+td code { display: block; width: max-content; max-width: 22rem }
 pre { font-size: 13px; overflow-x: auto; padding: .7rem; background: #8881 }
 pre > * { display: block; text-decoration: none }
 .method { white-space: pre-line }

@@ -2,8 +2,7 @@
 
 #include "core/analysis/function_code.h"
 #include "core/analysis/statement.h"
-
-#include <utility>
+#include "core/step/ptx_lines.h"
 
 namespace crosslane {
 namespace {
@@ -30,20 +29,16 @@ std::optional<std::size_t> onlyPlaceOf(const auto& part, const auto& whole, auto
 } // namespace
 
 void creditPtxLines(ProfileReport& report, const SourceFile& ptx) {
-  const std::vector<AsmStatement> statements = parseStatements(View::Ptx, ptx.text);
   for (KernelProfile& kernel : report.kernels) {
-    const std::vector<std::string> ran = opcodesOf(kernel, View::Ptx);
-    const std::optional<std::size_t> start = onlyPlaceOf(ran, statements, std::identity(), &AsmStatement::opcode);
-    if (!start) continue;
+    std::vector<std::string_view> ran;
+    ran.reserve(kernel.instructions.size());
+    for (const InstructionWork& instruction : kernel.instructions) ran.emplace_back(instruction.text);
+    std::map<int, Work> work;
+    auto instruction = kernel.instructions.begin();
+    for (const int line : linesInPtx(ran, kernel.kernel, ptx.text)) work[line].add((instruction++)->work);
+    work.erase(0);
     kernel.lines.clear();
-    const char* counted = ptx.text.data();
-    SourceLine place{ptx.path.filename(), 1};
-    for (std::size_t i = 0; i < ran.size(); ++i) {
-      const char* at = statements[*start + i].mnemonic.data();
-      place.line += std::count(std::exchange(counted, at), at, '\n');
-      if (kernel.lines.empty() || kernel.lines.back().line != place) kernel.lines.push_back({place});
-      kernel.lines.back().work.add(kernel.instructions[i].work);
-    }
+    for (const auto& [line, sum] : work) kernel.lines.push_back({{ptx.path.filename(), line}, sum});
   }
 }
 
@@ -72,6 +67,24 @@ std::map<int, Work> workOfListing(const ProfileReport& report, const Listing& li
         for (std::size_t i = 0; i < code.size(); ++i)
           work[code[i].place.line].add(kernel.instructions[*start + i].work);
     }
+  }
+  return work;
+}
+
+std::map<int, Work> workOfSourceLines(const ProfileReport& report, const Listing& listing,
+                                      const std::string& fileName) {
+  const std::map<int, Work> ofLines = workOfLines(report, fileName);
+  std::vector<int> kernels;
+  for (int index = 0; index < std::ssize(listing.functions); ++index)
+    if (std::ranges::count(report.kernels, listing.functions[index].name, &KernelProfile::kernel) != 0)
+      kernels.push_back(index);
+  const std::vector<bool> ran = withCallees(listing, kernels);
+  std::map<int, Work> work;
+  for (int index = 0; index < std::ssize(listing.lines); ++index) {
+    const ListingLine& line = listing.lines[index];
+    if (line.kind == ListingLine::Kind::Instruction && line.function >= 0 && ran[line.function] &&
+        !line.sourceLines.empty() && ofLines.contains(line.sourceLines.front()))
+      work[index] = ofLines.at(line.sourceLines.front());
   }
   return work;
 }

@@ -17,4 +17,8 @@ void creditPtxLines(ProfileReport& report, const SourceFile& ptx);
 /// order, so a listing that was compiled otherwise gets none.
 std::map<int, Work> workOfListing(const ProfileReport& report, const Listing& listing);
 
+/// For such a listing, and for SASS, which the simulator never runs: each instruction has all the counts of its line
+/// in the file with that name.
+std::map<int, Work> workOfSourceLines(const ProfileReport& report, const Listing& listing, const std::string& fileName);
+
 } // namespace crosslane

@@ -198,7 +198,10 @@ const KernelInfo* LaunchDraft::kernelOf(const Draft& launch) const {
 
 std::vector<std::string> LaunchDraft::launches() const {
   std::vector<std::string> names;
-  for (const Draft& launch : json_->at("launches")) names.push_back(textOf(launch.value("kernel", Draft(""))));
+  for (const Draft& launch : json_->at("launches")) {
+    const std::string name = textOf(launch.value("kernel", Draft("")));
+    names.push_back(demangle(name) != name ? shortName(name) : name);
+  }
   return names;
 }
 

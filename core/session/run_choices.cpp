@@ -9,8 +9,16 @@ namespace {
 
 using Words = std::vector<std::string>;
 
+QString programKey(const Path& folder) { return "runs/" + keyOf(folder) + "/isProgram"; }
+
+Path programFolderOf(const QSettings& settings, const Path& file) {
+  for (Path folder = file; folder.has_relative_path();)
+    if (folder = folder.parent_path(); settings.contains(programKey(folder))) return folder;
+  return {};
+}
+
 void forEachChoice(RunChoices& choices, const Path& file, const auto& visit) {
-  const QString group = "runs/" + keyOf(file) + '/';
+  const QString group = "runs/" + keyOf(choices.owner(file)) + '/';
   visit(group + "arguments", choices.programArguments);
   visit(group + "otherFiles", choices.otherFiles);
   visit(group + "counters", choices.counters);
@@ -20,6 +28,8 @@ void forEachChoice(RunChoices& choices, const Path& file, const auto& visit) {
   visit(group + "reverse", choices.reverseOrder);
   visit(group + "exact", choices.exact);
   visit(group + "sweep", choices.sweep);
+  visit(group + "readsCounters", choices.readsCounters);
+  visit(group + "optimization", choices.optimization);
   visit(group + "seed", choices.seed);
   visit(group + "seconds", choices.seconds);
   visit(group + "rtol", choices.relative);
@@ -29,7 +39,7 @@ void forEachChoice(RunChoices& choices, const Path& file, const auto& visit) {
 } // namespace
 
 RunChoices loadRunChoices(QSettings& settings, const Path& file) {
-  RunChoices choices;
+  RunChoices choices{.programFolder = programFolderOf(settings, file)};
   forEachChoice(choices, file, [&]<class T>(const QString& key, T& value) {
     const QVariant stored = settings.value(key);
     if constexpr (std::is_same_v<T, Words>)
@@ -43,6 +53,8 @@ RunChoices loadRunChoices(QSettings& settings, const Path& file) {
 }
 
 void storeRunChoices(QSettings& settings, const Path& file, RunChoices choices) {
+  for (Path folder; !(folder = programFolderOf(settings, file)).empty();) settings.remove(programKey(folder));
+  if (!choices.programFolder.empty()) settings.setValue(programKey(choices.programFolder), true);
   forEachChoice(choices, file, [&]<class T>(const QString& key, const T& value) {
     if constexpr (std::is_same_v<T, Words>) {
       QStringList words;

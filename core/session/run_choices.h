@@ -8,10 +8,12 @@ class QSettings;
 
 namespace crosslane {
 
-/// The options of `crosslane run`, `verify` and `profile`, as the window keeps them for one file.
+/// The options of `crosslane run`, `verify` and `profile`, as the window keeps them for one file or program.
 struct RunChoices {
   std::vector<std::string> programArguments;
-  /// Of the program. They count from the file's folder.
+  /// Where not empty, the program is all the sources below it, and they all have these choices.
+  Path programFolder;
+  /// Of the program. They count from that folder, or else the file's.
   std::vector<std::string> otherFiles;
   /// Hardware counters to read in place of the usual ones.
   std::vector<std::string> counters;
@@ -22,20 +24,22 @@ struct RunChoices {
   bool reverseOrder = false;
   bool exact = false;
   bool sweep = false;
+  bool readsCounters = true;
+  int optimization = 3;
   int seed = 1;
   /// With each of these, 0 is the command's default.
   double seconds = 0;
   double relative = 0;
   double absolute = 0;
 
-  /// Whether an agreement then falls short of "this file is verified". Other files get their automatic ports, and
-  /// nothing remembers what they held.
-  bool weakensVerdict() const {
-    return !kernel.empty() || !otherFiles.empty() || kernelsOnly || relative > 0 || absolute > 0;
-  }
+  /// Whether an agreement then falls short of "this file is verified".
+  bool weakensVerdict() const { return !kernel.empty() || kernelsOnly || relative > 0 || absolute > 0; }
+  /// What the choices and the last verdict are kept under.
+  const Path& owner(const Path& file) const { return programFolder.empty() ? file : programFolder; }
   bool operator==(const RunChoices&) const = default;
 };
 
+/// Those of the nearest folder above the file that is one program, or else its own.
 RunChoices loadRunChoices(QSettings& settings, const Path& file);
 void storeRunChoices(QSettings& settings, const Path& file, RunChoices choices);
 

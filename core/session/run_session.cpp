@@ -3,10 +3,6 @@
 namespace crosslane {
 namespace {
 
-std::chrono::milliseconds inMilliseconds(double seconds) {
-  return std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
-}
-
 void dropIfPending(auto& live) {
   if (live.status == LiveStatus::Pending) live = {};
 }
@@ -17,9 +13,12 @@ void outdate(auto& live) {
 
 } // namespace
 
-RunSession::RunSession(Toolchain toolchain, LiveDocument& document, RunChoices choices)
-    : QObject(&document), toolchain_(std::move(toolchain)), document_(document), choices_(std::move(choices)) {
+RunSession::RunSession(Workspace& workspace, LiveDocument& document, RunChoices choices)
+    : QObject(&document), workspace_(workspace), document_(document), choices_(std::move(choices)),
+      kept_(findKeptVerdict(workspace, document.path(), choices_)) {
   connect(&document, &LiveDocument::changed, this, &RunSession::follow);
+  connect(&workspace, &Workspace::stateChanged, this, &RunSession::noteChangeOf);
+  connect(&workspace, &Workspace::currentChanged, this, &RunSession::takeResultsOfOtherTabs);
 }
 
 RunSession* RunSession::of(const LiveDocument* document) {
@@ -27,7 +26,9 @@ RunSession* RunSession::of(const LiveDocument* document) {
 }
 
 void RunSession::setChoices(RunChoices choices) {
-  if (std::exchange(choices_, std::move(choices)) != choices_) document_.verification().markStale();
+  if (std::exchange(choices_, std::move(choices)) == choices_) return;
+  kept_.reset();
+  document_.verification().markStale();
 }
 
 void RunSession::setBaseline(Baseline baseline) {
@@ -45,72 +46,67 @@ std::vector<Side> RunSession::sides() const {
   return document_.kind() == FileKind::Hip ? std::vector{Side::Source} : std::vector<Side>();
 }
 
-Worker RunSession::worker() const { return {toolchain_, document_.path().parent_path()}; }
-
-std::string RunSession::deviceFor(Side side) const {
-  const DocumentSettings& settings = document_.settings();
-  return side == Side::Port || document_.kind() == FileKind::Hip ? settings.on : settings.against;
+Worker RunSession::worker() const {
+  return {workspace_.workbench().toolchain(),
+          choices_.programFolder.empty() ? document_.path().parent_path() : choices_.programFolder};
 }
 
-RestOfProgram RunSession::restOfProgram() const {
-  RestOfProgram rest;
-  for (const std::string& name : choices_.otherFiles)
-    rest.files.push_back(loadSource(document_.path().parent_path() / name));
-  return rest;
+void RunSession::noteChangeOf(const Path& file) {
+  // The document itself knows of its own changes sooner.
+  if (state_.notesChange(workspace_, file) && file != document_.path()) document_.verification().markStale();
+  recallVerdict();
 }
 
-VerifyRequest RunSession::makeVerifyRequest() const {
-  const LivePort& port = *document_.port();
-  VerifyRequest request =
-      verifyRequest(document_.source().source(), *port.translation().value, port.text(), document_.settings());
-  request.restOfOriginal = restOfProgram();
-  request.kernel = choices_.kernel;
-  request.programArguments = choices_.programArguments;
-  request.kernelsOnly = choices_.kernelsOnly;
-  request.seed = choices_.seed;
-  request.exact = choices_.exact;
-  if (choices_.seconds > 0) request.timeLimit = inMilliseconds(choices_.seconds);
-  if (choices_.relative > 0 || choices_.absolute > 0) request.tolerance = {choices_.relative, choices_.absolute};
-  return request;
+void RunSession::showVerdict(std::shared_ptr<const VerifyReport> report) {
+  isVerdictBorrowed_ = true;
+  document_.verification().start();
+  document_.verification().take({std::move(report)});
 }
 
-ProgramOrder RunSession::makeProgramOrder(Side side) const {
-  return {.unit = document_.requestFor(side),
-          .original = side == Side::Port ? std::optional(document_.requestFor(Side::Source)) : std::nullopt,
-          .portOptions = document_.settings().portOptions,
-          .rest = restOfProgram(),
-          .device = deviceFor(side),
-          .options = {.arguments = choices_.programArguments,
-                      .check = choices_.check,
-                      .reverseOrder = choices_.reverseOrder,
-                      .fuseMultiplyAdd = !choices_.exact,
-                      .kernelSeconds = choices_.seconds}};
+void RunSession::recallVerdict() {
+  if (!kept_ || !kept_->state.holdsIn(workspace_)) return;
+  KeptVerdict kept = *std::exchange(kept_, std::nullopt);
+  // Verify All may have judged the file since.
+  const std::optional<UserRecords::Verification> last = workspace_.records().verification(document_.path());
+  if (document_.verification().report().value || (last && !last->agreed && kept.report.verdict == Verdict::Agree))
+    return;
+  state_ = std::move(kept.state);
+  showVerdict(std::make_shared<const VerifyReport>(std::move(kept.report)));
 }
 
-ProfileOrder RunSession::makeProfileOrder(Side side) const {
-  ProfileRequest request{.source = document_.source().source(),
-                         .portOptions = document_.settings().portOptions,
-                         .on = deviceFor(side),
-                         .launchFile = document_.settings().launchFile,
-                         .kernel = choices_.kernel,
-                         .programArguments = choices_.programArguments,
-                         .kernelsOnly = choices_.kernelsOnly,
-                         .sweep = choices_.sweep,
-                         .restOfSource = restOfProgram(),
-                         .counters = choices_.counters};
-  if (choices_.seconds > 0) request.timeLimit = inMilliseconds(choices_.seconds);
-  if (side == Side::Port) {
-    CompileRequest port = document_.requestFor(Side::Port);
-    request.port = std::move(port.source);
-    request.companions = std::move(port.companions);
+// All the files of a folder that is one program have the same results.
+void RunSession::takeResultsOfOtherTabs() {
+  if (workspace_.current() != &document_ || choices_.programFolder.empty() || isBusy_ ||
+      seenRevision_ != document_.verification().revision())
+    return;
+  for (const auto& tab : workspace_.documents()) {
+    const RunSession* other = of(tab.get());
+    if (other == nullptr || other == this || other->choices_ != choices_ || !other->state_.has(document_.path()) ||
+        other->seenRevision_ != tab->verification().revision())
+      continue;
+    const auto isNews = [&](const auto& theirs, const auto& mine) {
+      if (theirs.status != LiveStatus::Current || mine.status == LiveStatus::Current) return false;
+      const auto known = other->state_.fingerprints.find(document_.path());
+      if (known == other->state_.fingerprints.end() || known->second == 0 ||
+          known->second != workspace_.fingerprintOf(document_.path()))
+        return false;
+      state_ = other->state_;
+      return true;
+    };
+    if (isNews(tab->verification().report(), document_.verification().report()))
+      showVerdict(tab->verification().report().value);
+    if (!isNews(other->profiles_.front(), profiles_.front())) continue;
+    profiles_ = other->profiles_;
+    baseline_ = other->baseline_;
+    Q_EMIT changed();
   }
-  return {std::move(request), side == Side::Port || document_.kind() == FileKind::Hip ? GpuApi::Hip : GpuApi::Cuda};
 }
 
 void RunSession::begin(Activity activity, std::function<void()> start) {
   stop();
   activity_ = activity;
   isBusy_ = true;
+  kept_.reset();
   step_ = "Porting";
   clock_.start();
   log_ = std::make_shared<OutputLog>();
@@ -134,9 +130,14 @@ void RunSession::follow() {
   if (!waiting_ || (port != nullptr && port->translation().status == LiveStatus::Pending)) return;
   const std::function<void()> start = std::exchange(waiting_, {});
   startRevision_ = revision;
-  if (activity_ == Activity::Verify) document_.verification().start(!choices_.weakensVerdict());
+  if (activity_ == Activity::Verify) document_.verification().start();
+  const auto takeInputsAndStart = [&] {
+    inputs_ = std::make_shared<RunInputs>(inputs());
+    state_.fingerprints = ProgramState::of(workspace_, document_.path(), choices_).fingerprints;
+    start();
+  };
   const std::optional<Failure> failure = port == nullptr || port->translation().status == LiveStatus::Current
-                                             ? failureOf(start)
+                                             ? failureOf(takeInputsAndStart)
                                              : port->translation().failure;
   if (!failure) return;
   if (activity_ == Activity::Verify) document_.verification().take({.failure = failure});
@@ -147,10 +148,10 @@ void RunSession::follow() {
 }
 
 template <class Result>
-void RunSession::launch(std::function<Result(const Worker&)> job, std::function<void(const Outcome<Result>&)> take) {
+void RunSession::launch(Job<Result> job, std::function<void(const Outcome<Result>&)> take) {
   step_ = "Starting";
   task_.start<Result>(
-      [this, job = std::move(job), worker = worker(), log = log_](std::stop_token stop) mutable {
+      [this, job = std::move(job), worker = worker(), log = log_, inputs = inputs_](std::stop_token stop) mutable {
         worker.stop = stop;
         worker.listener.printed = [&](std::string_view bytes) {
           if (!stop.stop_requested()) log->append(bytes);
@@ -162,7 +163,9 @@ void RunSession::launch(std::function<Result(const Worker&)> job, std::function<
             Q_EMIT changed();
           });
         };
-        return job(worker);
+        inputs->load(worker.toolchain, stop);
+        task_.post(stop, [this, files = inputs->files()] { state_.files = files; });
+        return job(*inputs, worker);
       },
       std::move(take));
 }
@@ -193,66 +196,82 @@ void RunSession::stop() {
   Q_EMIT changed();
 }
 
+void RunSession::launchRun(Job<RunReport> job) {
+  begin(Activity::Run, [this, job = std::move(job)] {
+    launch<RunReport>(job, [this](const Outcome<RunReport>& outcome) {
+      settle(ran_, outcome);
+      finish(outcome.failure, outcome.value ? outcome.value->summary : "");
+    });
+  });
+}
+
 void RunSession::run(Side side) {
-  begin(Activity::Run, [this, side] {
-    const auto send = [this](auto order) {
-      launch<RunReport>([order = std::move(order)](const Worker& worker) { return worker.ask(order); },
-                        [this](const Outcome<RunReport>& outcome) {
-                          settle(ran_, outcome);
-                          finish(outcome.failure, outcome.value ? outcome.value->summary : "");
-                        });
-    };
-    const bool isProgram = document_.kind() != FileKind::Ptx && !choices_.kernelsOnly &&
-                           (!choices_.otherFiles.empty() || definesMain(document_.source().source()));
-    if (isProgram || document_.kind() == FileKind::Hip) return send(makeProgramOrder(side));
-    send(KernelsOrder{makeVerifyRequest(), side});
+  launchRun([side](const RunInputs& inputs, const Worker& worker) {
+    return inputs.isProgram() ? worker.ask(inputs.programOrder(side))
+                              : worker.ask(KernelsOrder{inputs.verifyRequest(), side});
+  });
+}
+
+void RunSession::runExecutable(const Path& file) {
+  launchRun([file](const RunInputs& inputs, Worker worker) {
+    worker.workingFolder = file.parent_path();
+    return worker.ask(inputs.executableOrder(file));
   });
 }
 
 void RunSession::verify(const VerifyFiles& files) {
-  begin(Activity::Verify, [this, files] {
-    VerifyOrder order{makeVerifyRequest(), files.html, files.junit};
-    order.request.savedLaunch = files.savedLaunch;
-    order.request.importedJob = files.importedJob;
-    launch<VerifyReport>([order = std::move(order)](const Worker& worker) { return worker.ask(order); },
-                         [this, files](const Outcome<VerifyReport>& outcome) {
-                           document_.verification().take(outcome);
-                           finish(outcome.failure, outcome.value ? outcome.value->summary : "",
-                                  std::max({files.html, files.junit, files.savedLaunch}));
-                         });
-  });
+  const bool wantsReport = !files.html.empty() || !files.junit.empty();
+  if (wantsReport && document_.verification().report().status == LiveStatus::Current && !isVerdictBorrowed_)
+    return begin(Activity::Report, [this, files] { launchVerify(files); });
+  isVerdictBorrowed_ = false;
+  begin(Activity::Verify, [this, files] { launchVerify(files); });
+}
+
+void RunSession::launchVerify(const VerifyFiles& files) {
+  const Live<VerifyReport>& last = document_.verification().report();
+  launch<VerifyReport>(
+      [files, known = last.status == LiveStatus::Current ? last.value : nullptr](const RunInputs& inputs,
+                                                                                 const Worker& worker) {
+        VerifyOrder order{inputs.verifyRequest(), files.html, files.junit, known};
+        order.request.savedLaunch = files.savedLaunch;
+        order.request.importedJob = files.importedJob;
+        return worker.ask(std::move(order));
+      },
+      [this, files](const Outcome<VerifyReport>& outcome) {
+        if (activity_ == Activity::Verify) {
+          document_.verification().take(outcome);
+          if (document_.verification().report().status == LiveStatus::Current)
+            keepVerdict(workspace_, document_.path(), {*outcome.value, choices_, state_});
+        }
+        finish(outcome.failure, outcome.value ? outcome.value->summary : "",
+               std::max({files.html, files.junit, files.savedLaunch}));
+      });
 }
 
 void RunSession::profile() {
-  begin(Activity::Profile, [this] {
-    std::vector<ProfileOrder> orders;
-    for (const Side side : sides()) orders.push_back(makeProfileOrder(side));
-    profileNext(std::make_shared<const std::vector<ProfileOrder>>(std::move(orders)), 0);
-  });
+  begin(Activity::Profile, [this] { profileNext(0); });
 }
 
 // One side's profile is worth having where the other's fails.
-void RunSession::profileNext(const std::shared_ptr<const std::vector<ProfileOrder>>& orders, std::size_t index) {
-  launch<ProfileReport>([orders, index](const Worker& worker) { return worker.ask(orders->at(index)); },
-                        [this, orders, index](const Outcome<ProfileReport>& outcome) {
-                          settle(profiles_.at(index), outcome);
-                          if (index + 1 == orders->size())
-                            return finish(outcome.failure, outcome.value ? outcome.value->method : "");
-                          log_->note(outcome.value ? outcome.value->method : outcome.failure->cause);
-                          profileNext(orders, index + 1);
-                          Q_EMIT changed();
-                        });
+void RunSession::profileNext(std::size_t index) {
+  launch<ProfileReport>(
+      [side = sides().at(index)](const RunInputs& inputs, const Worker& worker) {
+        return worker.ask(inputs.profileOrder(side));
+      },
+      [this, index](const Outcome<ProfileReport>& outcome) {
+        settle(profiles_.at(index), outcome);
+        if (index + 1 == sides().size()) return finish(outcome.failure, outcome.value ? outcome.value->method : "");
+        log_->note(outcome.value ? outcome.value->method : outcome.failure->cause);
+        profileNext(index + 1);
+        Q_EMIT changed();
+      });
 }
 
 void RunSession::exportJob(const Path& folder) {
   begin(Activity::Export, [this, folder] {
-    launch<Path>(
-        [order = ExportOrder{makeVerifyRequest(), folder}](const Worker& worker) { return worker.ask(order); },
-        [this, folder](const Outcome<Path>& outcome) {
-          finish(outcome.failure,
-                 "Copy the folder to a machine with a GPU, run `sh run.sh` in it, and copy it back for Import Job",
-                 folder);
-        });
+    launch<Path>([folder](const RunInputs& inputs,
+                          const Worker& worker) { return worker.ask(ExportOrder{inputs.verifyRequest(), folder}); },
+                 [this, folder](const Outcome<Path>& outcome) { finish(outcome.failure, "", folder); });
   });
 }
 

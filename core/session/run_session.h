@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/session/baseline.h"
+#include "core/session/kept_verdict.h"
 #include "core/session/output_log.h"
-#include "core/session/run_choices.h"
+#include "core/session/run_inputs.h"
 #include "core/session/worker.h"
-#include "core/workbench/live_document.h"
 
 namespace crosslane {
 
@@ -13,7 +13,7 @@ class RunSession : public QObject {
   Q_OBJECT
 
 public:
-  enum class Activity { Run, Verify, Profile, Export };
+  enum class Activity { Run, Verify, Profile, Report, Export };
 
   /// Files that a verification reads or writes besides. Each may be empty.
   struct VerifyFiles {
@@ -24,7 +24,7 @@ public:
   };
 
   /// The document owns it.
-  RunSession(Toolchain toolchain, LiveDocument& document, RunChoices choices);
+  RunSession(Workspace& workspace, LiveDocument& document, RunChoices choices);
   /// Null for no document, or one that has none.
   static RunSession* of(const LiveDocument* document);
 
@@ -37,11 +37,15 @@ public:
   std::vector<Side> sides() const;
   /// A worker that tells nobody of its steps.
   Worker worker() const;
+  /// Throws Error.
+  RunInputs inputs() const { return {workspace_, document_, choices_}; }
 
   // Each stops what is under way, and waits for the port if that is being made.
   /// The whole program if the file has a `main`, and else one launch of each kernel.
   void run(Side side);
-  /// The report goes to the document's verification().
+  /// With this document's devices and options.
+  void runExecutable(const Path& file);
+  /// The report goes to the document's verification(). Where only reports are wanted, a current verdict is used.
   void verify(const VerifyFiles& files = {});
   void profile();
   void exportJob(const Path& folder);
@@ -57,6 +61,10 @@ public:
 
   const Live<RunReport>& ran() const { return ran_; }
   const Live<ProfileReport>& profileOf(Side side) const { return profiles_.at(static_cast<int>(side)); }
+  /// Null where there is none of the present text.
+  std::shared_ptr<const ProfileReport> currentProfile(Side side) const {
+    return profileOf(side).status == LiveStatus::Current ? profileOf(side).value : nullptr;
+  }
   const Baseline& baseline() const { return baseline_; }
   void setBaseline(Baseline baseline);
 
@@ -66,24 +74,32 @@ Q_SIGNALS:
   void finished(const std::optional<crosslane::Failure>& failure, const crosslane::Path& written);
 
 private:
+  template <class Result> using Job = std::function<Result(const RunInputs&, const Worker&)>;
+
   void begin(Activity activity, std::function<void()> start);
   void follow();
-  template <class Result>
-  void launch(std::function<Result(const Worker&)> job, std::function<void(const Outcome<Result>&)> take);
+  void noteChangeOf(const Path& file);
+  void takeResultsOfOtherTabs();
+  void recallVerdict();
+  void showVerdict(std::shared_ptr<const VerifyReport> report);
+  template <class Result> void launch(Job<Result> job, std::function<void(const Outcome<Result>&)> take);
+  void launchVerify(const VerifyFiles& files);
+  void launchRun(Job<RunReport> job);
   void finish(const std::optional<Failure>& failure, const std::string& summary, const Path& written = {});
   template <class T> void settle(Live<T>& live, const Outcome<T>& outcome) const;
-  void profileNext(const std::shared_ptr<const std::vector<ProfileOrder>>& orders, std::size_t index);
+  void profileNext(std::size_t index);
 
-  std::string deviceFor(Side side) const;
-  // These throw Error.
-  RestOfProgram restOfProgram() const;
-  VerifyRequest makeVerifyRequest() const;
-  ProgramOrder makeProgramOrder(Side side) const;
-  ProfileOrder makeProfileOrder(Side side) const;
-
-  const Toolchain toolchain_;
+  Workspace& workspace_;
   LiveDocument& document_;
   RunChoices choices_;
+  /// Of what is under way, and only for the task's thread.
+  std::shared_ptr<RunInputs> inputs_;
+  /// What the current results speak for.
+  ProgramState state_;
+  /// From an earlier time, until it is shown or something is run.
+  std::optional<KeptVerdict> kept_;
+  /// Whether the verdict that is shown was reached elsewhere or earlier.
+  bool isVerdictBorrowed_ = false;
   Activity activity_ = Activity::Verify;
   bool isBusy_ = false;
   std::string step_;

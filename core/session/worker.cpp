@@ -1,5 +1,4 @@
 #include "core/session/worker.h"
-#include "core/run/trials/trial.h"
 
 #include "core/base/wire.h"
 #include "core/workbench/background_task.h"
@@ -11,7 +10,8 @@ namespace {
 struct Envelope {
   Toolchain toolchain;
   std::tuple<std::optional<VerifyOrder>, std::optional<ExportOrder>, std::optional<ProfileOrder>,
-             std::optional<ProgramOrder>, std::optional<KernelsOrder>, std::optional<CompileRequest>>
+             std::optional<ProgramOrder>, std::optional<ExecutableOrder>, std::optional<StepOrder>,
+             std::optional<KernelsOrder>, std::optional<CompileRequest>>
       orders;
 };
 
@@ -49,6 +49,8 @@ VerifyReport Worker::ask(VerifyOrder order) const { return send(*this, std::move
 Path Worker::ask(ExportOrder order) const { return send(*this, std::move(order)); }
 ProfileReport Worker::ask(ProfileOrder order) const { return send(*this, std::move(order)); }
 RunReport Worker::ask(ProgramOrder order) const { return send(*this, std::move(order)); }
+RunReport Worker::ask(ExecutableOrder order) const { return send(*this, std::move(order)); }
+StepSession Worker::ask(StepOrder order) const { return send(*this, std::move(order)); }
 RunReport Worker::ask(KernelsOrder order) const { return send(*this, std::move(order)); }
 Inventory Worker::ask(CompileRequest order) const { return send(*this, std::move(order)); }
 

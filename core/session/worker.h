@@ -18,6 +18,8 @@ struct Worker {
   Path ask(ExportOrder order) const;
   ProfileReport ask(ProfileOrder order) const;
   RunReport ask(ProgramOrder order) const;
+  RunReport ask(ExecutableOrder order) const;
+  StepSession ask(StepOrder order) const;
   RunReport ask(KernelsOrder order) const;
   Inventory ask(CompileRequest order) const;
 };

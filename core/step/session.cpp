@@ -4,9 +4,11 @@
 #include "core/base/symbols.h"
 #include "core/base/text.h"
 #include "core/run/plan.h"
+#include "core/step/ptx_lines.h"
 #include "core/toolchain/installation.h"
 #include "core/toolchain/process.h"
 
+#include <QRegularExpression>
 #include <fmt/core.h>
 
 namespace crosslane {
@@ -28,6 +30,25 @@ Trial trialOf(const Difference& difference, const Sides& sides) {
   return trial;
 }
 
+/// The file of a program that defines the kernel, or else its first.
+const SourceFile& sourceOfKernel(const BuiltSide& side, const std::string& kernel) {
+  const QString name = QString::fromStdString(kernel).section('<', 0, 0).section(':', -1);
+  const QRegularExpression definition(R"(__global__[^;{}]*\b)" + QRegularExpression::escape(name) + R"(\b[^;{}]*\{)");
+  for (const CompileRequest& unit : side.units())
+    if (QString::fromStdString(unit.source.text).contains(definition)) return unit.source;
+  return side.request().source;
+}
+
+/// In place of those that its `.loc` directives name.
+void giveOwnLines(Trace& trace, const StepSession::Build& ptx) {
+  std::vector<std::string_view> texts;
+  texts.reserve(trace.instructions.size());
+  for (const TracedInstruction& instruction : trace.instructions) texts.emplace_back(instruction.text);
+  auto instruction = trace.instructions.begin();
+  for (const int line : linesInPtx(texts, shortName(ptx.job.launches.at(0).symbol), ptx.source.text))
+    (instruction++)->sourceLines.assign(line != 0 ? 1 : 0, line);
+}
+
 } // namespace
 
 std::string StepSession::describeAddress(const Trace& trace, std::uint64_t address) const {
@@ -47,8 +68,9 @@ StepSession prepareStepping(const Workbench& workbench, VerifyRequest request, c
   const JobLaunch& launch = session.trial.launch;
   session.kernel = shortName(launch.symbol);
   for (const KernelPair& pair : sides.pairing.kernels()) session.allKernels.push_back(pair.name);
-  const auto build = [](auto& side, JobLaunch ofSide) {
-    return StepSession::Build{side.request().architecture, side.request().source, side.makeJob({std::move(ofSide)})};
+  const auto build = [&](auto& side, JobLaunch ofSide) {
+    return StepSession::Build{side.request().architecture, sourceOfKernel(side, session.kernel),
+                              side.makeJob({std::move(ofSide)})};
   };
   session.builds = {build(sides.original, launch), build(sides.port, sides.pairing.forPort(launch))};
   if (difference != nullptr) session.firstChoice.watched = {difference->region, difference->offset};
@@ -67,8 +89,11 @@ Trace recordWave(const StepSession::Build& build, const WaveChoice& choice, std:
   const ProcessResult result = runProcess(
       {.program = programPath("crosslane-stepper"), .arguments = {folder.path()}, .timeLimit = std::chrono::minutes(3)},
       std::move(stop));
-  if (result.succeeded()) return readTrace(folder.path());
-  throw Error(result.errors.empty() ? "the simulator crashed or took too long" : std::string(trim(result.errors)));
+  if (!result.succeeded())
+    throw Error(result.errors.empty() ? "the simulator crashed or took too long" : std::string(trim(result.errors)));
+  Trace trace = readTrace(folder.path());
+  if (build.source.language == Language::Ptx) giveOwnLines(trace, build);
+  return trace;
 }
 
 } // namespace crosslane

@@ -12,13 +12,14 @@ namespace crosslane {
 struct StepSession {
   struct Build {
     std::string architecture;
+    /// The one that holds the kernel.
     SourceFile source;
     Job job;
   };
 
   std::string kernel;
   Trial trial;
-  /// Those of the file.
+  /// Those of the file or program.
   std::vector<std::string> allKernels;
   /// The original, then the port.
   std::array<Build, 2> builds;

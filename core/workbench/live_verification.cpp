@@ -30,11 +30,6 @@ void LiveVerification::request() {
   changed_();
 }
 
-void LiveVerification::start(bool isThorough) {
-  isThorough_ = isThorough;
-  startRevision_ = revision_;
-}
-
 void LiveVerification::take(Outcome<VerifyReport> outcome) {
   report_.take(std::move(outcome));
   report_.status = report_.value && startRevision_ != revision_ ? LiveStatus::Stale : report_.settledStatus();

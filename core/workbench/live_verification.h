@@ -17,14 +17,12 @@ public:
 
   /// A new run drops the report before it.
   const Live<VerifyReport>& report() const { return report_; }
-  /// False where options left kernels or host code out, or widened the tolerance.
-  bool isThorough() const { return isThorough_; }
   /// Goes up with each change to what would be run.
   int revision() const { return revision_; }
 
   /// A run is wanted, and starts once the port is there.
   void request();
-  void start(bool isThorough);
+  void start() { startRevision_ = revision_; }
   void take(Outcome<VerifyReport> outcome);
   void cancel();
   /// The report, or that of the run under way, is for inputs that have changed.
@@ -33,7 +31,6 @@ public:
 private:
   const std::function<void()> changed_;
   Live<VerifyReport> report_;
-  bool isThorough_ = true;
   int revision_ = 0;
   int startRevision_ = 0;
 };

@@ -19,7 +19,9 @@ void nameLaunchStubs(Listing& listing) {
     const std::size_t start = function.name.find(marker);
     if (start == std::string::npos) continue;
     const std::string symbol = function.name.substr(start + marker.size() - 1);
-    function.name = demangle(symbol) != symbol ? shortName(symbol) : function.name.erase(start, marker.size());
+    function.name = demangle(symbol) != symbol ? symbol : function.name.erase(start, marker.size());
+    // The name of an `extern "C"` kernel may be a symbol too, as in ports of PTX.
+    if (demangle(function.name) != function.name) function.name = shortName(function.name);
     function.isKernel = true;
   }
 }

@@ -6,6 +6,7 @@
 #include <QDropEvent>
 #include <QMimeData>
 
+#include <clocale>
 #include <set>
 
 namespace crosslane::test {
@@ -34,6 +35,23 @@ TEST_F(Window, OpensAnExampleAtFirstAndThenWhatWasOpen) {
   press("Ctrl+R");
   type("dropped\n");
   EXPECT_EQ(document().path(), dropped);
+}
+
+TEST_F(Window, KeepsItsLayoutWithoutBeingClosed) {
+  startOn("int x;\n", {}, "x.cuh");
+  window().docks().close(*window().docks().kernels);
+  ASSERT_TRUE(waitFor([&] { return settings().value("window/panes") == window().saveState(); }));
+  launch({});
+  EXPECT_FALSE(window().docks().kernels->isVisible());
+}
+
+TEST_F(Window, WritesNumbersAsCodeDoesInAGermanLocale) {
+  if (std::setlocale(LC_ALL, "de_DE.UTF-8") == nullptr) GTEST_SKIP() << "the locale de_DE.UTF-8 is not installed";
+  QLocale::setDefault(QLocale::German);
+  startOn("int x;\n", {}, "x.cuh");
+  EXPECT_EQ(std::to_string(1.5), "1.500000");
+  EXPECT_EQ(window().locale().toString(1234.5), "1234.5");
+  std::setlocale(LC_ALL, "C");
 }
 
 TEST_F(Window, BringsBackPanesAndSettings) {

@@ -1,5 +1,7 @@
 #include "tests/window/window_test.h"
 
+#include <QStringEncoder>
+
 #include <csignal>
 #include <sys/resource.h>
 
@@ -16,6 +18,32 @@ TEST_F(Window, SavesWithTheFilesEncodingLineEndsAndPermissions) {
   EXPECT_EQ(readFile(file), "\xEF\xBB\xBF// caf\xE9\r\nint a;\r\nint b;\r\n");
   EXPECT_EQ(fs::status(file).permissions(), fs::perms::owner_all | fs::perms::group_read);
   EXPECT_FALSE(fs::exists(folder.path() / "hip")) << "nobody asked for the port";
+}
+
+TEST_F(Window, KeepsTheBytesThatNobodyEdited) {
+  const auto utf16 = [](const QString& text, QStringConverter::Encoding order) {
+    return QByteArray(QStringEncoder(order, QStringConverter::Flag::WriteBom).encode(text)).toStdString();
+  };
+  const std::vector<std::function<std::string(const QString&)>> encodings{
+      [](const QString& text) { return text.toLatin1().toStdString(); },
+      [&](const QString& text) { return utf16(text, QStringConverter::Utf16LE); },
+      [&](const QString& text) { return utf16(text, QStringConverter::Utf16BE); }};
+  const QString text = "// Größe\r\n\tint a = 11; // é \nint b = 22;\r\n// ß";
+  start(folder.path());
+  for (std::size_t i = 0; i < encodings.size(); ++i) {
+    const std::string name = std::to_string(i) + ".cuh";
+    window().opener().open(folder.write(name, encodings[i](text)));
+    settle();
+    retype(Side::Source, "11", "33");
+    settle();
+    retype(Side::Port, "22", "44");
+    press("Ctrl+S");
+    const QString edited = QString(text).replace("11", "33");
+    EXPECT_EQ(readFile(folder.path() / name), encodings[i](edited)) << i;
+    // clang reads no UTF-16, so such a file's port is UTF-8.
+    const QString port = QString(edited).replace("22", "44").replace("\t", "#include <hip/hip_runtime.h>\r\n\t");
+    EXPECT_EQ(readFile(folder.path() / "hip" / name), (i == 0 ? port.toLatin1() : port.toUtf8()).toStdString()) << i;
+  }
 }
 
 TEST_F(Window, KeepsTheBufferAndTheFileWhenTheDiskIsFull) {

@@ -118,6 +118,63 @@ TEST_F(Projects, WorkThroughFindings) {
   EXPECT_THAT(titlesIn(pane), IsEmpty());
 }
 
+TEST_F(Projects, GoFromFindingToFindingAcrossFiles) {
+  const Path first = folder.write("a.cuh", "#include \"absent_one.h\"\n");
+  folder.write("b.cuh", "int fine;\n");
+  const Path last = folder.write("c.cuh", "\n#include \"absent_two.h\"\n");
+  start(folder.path());
+  ASSERT_TRUE(reaches("c.cuh", "findings"));
+  window().opener().open(first);
+  settle();
+  press("F8");
+  press("F8");
+  ASSERT_EQ(document().path(), last);
+  EXPECT_TRUE(waitFor([&] { return editor(Side::Source).caretLine() == 2; }));
+  press("Shift+F8");
+  EXPECT_EQ(document().path(), first);
+}
+
+TEST_F(Projects, SaveForAnErrandOnlyWhenAsked) {
+  const Path file = folder.write("a.cuh", "int a;\n");
+  start(folder.path());
+  window().opener().open(file);
+  retype(Side::Source, "a", "b");
+  answerDialog("Cancel");
+  press("Ctrl+F5");
+  EXPECT_FALSE(workspace().survey().hasErrand());
+  EXPECT_EQ(readFile(file), "int a;\n");
+}
+
+TEST_F(Projects, PortStringsWhereTheSettingsSaySo) {
+  startOn("const char* code = \"x = __shfl_down_sync(mask, x, 1);\";\n");
+  ASSERT_THAT(text(Side::Port), Not(HasSubstr("crosslane::")));
+  Project project = workspace().projectOf(document().path());
+  project.settings.portStrings = true;
+  workspace().saveProject(project);
+  settle();
+  EXPECT_THAT(text(Side::Port), HasSubstr("crosslane::shfl_down_sync"));
+  ASSERT_LE(runCrosslane({"port", document().path(), "-o", folder.path() / "out"}).exitCode, 1);
+  EXPECT_EQ(readFile(folder.path() / "out/k.hip"), text(Side::Port));
+}
+
+TEST_F(Projects, FindInPortsToo) {
+  folder.write("a.cuh", "cudaError_t first;\nint hipSize;\n");
+  const Path open = folder.write("b.cuh", "cudaError_t second;\n");
+  ASSERT_EQ(runCrosslane({"port", folder.path(), "-o", folder.path() / "hip"}).exitCode, 0);
+  start(folder.path());
+  ASSERT_TRUE(reaches("b.cuh", "ported"));
+  window().opener().open(open);
+  settle();
+  retype(Side::Port, "second", "unsaved");
+  press("Ctrl+Shift+F");
+  const ui::SearchPane* pane = window().docks().search;
+  pane->fields().regularExpression->click();
+  type("hip[A-Z]\n");
+  ASSERT_TRUE(
+      waitFor([&] { return std::ranges::count(titlesIn(pane), "int hipSize;") != 0 && titlesIn(pane).size() == 3; }));
+  EXPECT_THAT(titlesIn(pane), ElementsAre("int hipSize;", "hipError_t first;", "hipError_t unsaved;"));
+}
+
 TEST_F(Projects, OfferTheFolderOfAHeaderThatTheCompilerMisses) {
   folder.write("lib/gpu/step.cuh", "#define STEP 4660\n");
   folder.write("src/k.cu", "#include <gpu/step.cuh>\n__global__ void k(int* p) { *p = STEP; }\n");

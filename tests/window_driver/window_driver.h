@@ -17,6 +17,8 @@ public:
 
   /// Only these listings are left open, since each costs a compile. A window that was open is dropped unasked.
   void start(const Path& path, std::initializer_list<View> listings = {}, QSize size = {1920, 1080});
+  /// With the panes and the size that the settings hold.
+  void launch(const Path& path);
   /// Quits as a user would, and starts again with no arguments.
   void restart();
 
@@ -26,6 +28,7 @@ public:
   bool settle() const;
 
   ui::MainWindow& window() const { return running_->window; }
+  const QSettings& settings() const { return settings_; }
   Workspace& workspace() const { return running_->workspace; }
   OpenDocument& document() const { return *workspace().current(); }
   ui::SourceEditor& editor(Side side) const { return window().tabs().page()->view(side)->editor(); }
@@ -55,8 +58,6 @@ private:
     Workspace workspace;
     ui::MainWindow window;
   };
-
-  void launch(const Path& path);
 
   Path home_;
   std::unique_ptr<QApplication> application_;

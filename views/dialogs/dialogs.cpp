@@ -34,6 +34,8 @@ std::optional<ProjectSettings> askForProjectSettings(QWidget& parent, const Proj
   form.addLine("C++ standard", settings.standard, toQt(CompileFlags().standard));
   form.addLine("NVIDIA architecture", settings.cudaArchitecture, defaultCudaArchitecture);
   form.addLine("AMD architecture", settings.hipArchitecture, defaultHipArchitecture);
+  form.addSwitch("Port CUDA inside string literals too (--strings)", settings.portStrings);
+  form.addSwitch("Let warp functions span the whole wave (--warp native)", settings.nativeWarps);
   form.addLine("CUDA toolkit", settings.cudaFolder, "the machine's own");
   form.addLine("ROCm", settings.rocmFolder, "the machine's own");
   form.addLine("Verify the port on", settings.on, "a local GPU, else the simulator");

@@ -96,9 +96,11 @@ void CodeAssist::insert(const QString& name) {
 
 void CodeAssist::showSignature() {
   document_.ask(side_, Question::Signature, editor_.caret(), this,
-                [this, line = editor_.caretLine()](const std::vector<LanguageItem>& items) {
+                [this, line = editor_.caretLine(), asked = editor_.caret()](const std::vector<LanguageItem>& items) {
                   constexpr std::size_t mostOverloads = 5;
-                  if (items.empty() || line != editor_.caretLine()) return;
+                  const std::string_view typed = editor_.bytes().substr(0, editor_.caret());
+                  if (items.empty() || line != editor_.caretLine() || typed.find(')', asked) != std::string_view::npos)
+                    return;
                   std::string text = items.front().text;
                   for (std::size_t i = 1; i < std::min(items.size(), mostOverloads); ++i) text += '\n' + items[i].text;
                   editor_.sendBytes(CodeView::SCI_CALLTIPSHOW, editor_.caret(), text.c_str());

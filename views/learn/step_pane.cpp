@@ -1,5 +1,6 @@
 #include "views/learn/step_pane.h"
 
+#include "core/session/run_session.h"
 #include "views/learn/notice.h"
 #include "views/learn/spin_box.h"
 
@@ -73,17 +74,19 @@ void StepPane::begin(const std::string& kernel, std::optional<Difference> differ
   const OpenDocument* document = workspace_.current();
   if (document == nullptr || document->port() == nullptr)
     return showNotice(*notice_, *sides_, "Open a CUDA or PTX file to step through it.");
-  const std::shared_ptr<const Translation> translation = document->port()->translation().value;
-  const DocumentSettings& settings = document->settings();
-  VerifyRequest request =
-      translation ? verifyRequest(document->source().source(), *translation, document->port()->text(), settings)
-                  : VerifyRequest{.original = document->source().source(), .portOptions = settings.portOptions};
-  request.kernel = kernel;
+  const RunSession& runs = *RunSession::of(document);
+  // A folder's first kernel may be another file's.
+  const std::vector<std::string> own = document->kernelNames();
+  const std::string wanted = kernel.empty() && !own.empty() ? own.front() : kernel;
   showNotice(*notice_, *sides_, "Compiling both sides, and recording a wave of each…");
   recorder_.start<Recording>(
-      [workbench = workspace_.workbench(), request, difference = std::move(difference)](std::stop_token stop) {
-        const auto session = std::make_shared<const StepSession>(
-            prepareStepping(workbench, request, difference ? &*difference : nullptr, stop));
+      [inputs = runs.inputs(), worker = runs.worker(), wanted,
+       difference = std::move(difference)](std::stop_token stop) mutable {
+        worker.stop = stop;
+        inputs.load(worker.toolchain, stop);
+        StepOrder order{inputs.verifyRequest(), difference};
+        order.request.kernel = wanted;
+        const auto session = std::make_shared<const StepSession>(worker.ask(std::move(order)));
         return record(session, session->firstChoice, stop);
       },
       [this](const Outcome<Recording>& outcome) { take(outcome); });
@@ -104,7 +107,7 @@ void StepPane::take(const Outcome<Recording>& outcome) {
   showNotice(*notice_, *sides_, outcome.failure ? describe(*outcome.failure) : "");
   if (outcome.value) {
     layout()->activate();
-    session_ = outcome.value->session;
+    if (std::exchange(session_, outcome.value->session) != session_) Q_EMIT fileWanted(session_->builds[0].source.path);
     const Trace& original = *outcome.value->traces[0];
     const JobLaunch& launch = session_->trial.launch;
     const QSignalBlocker quietBlock(block_);
@@ -129,7 +132,9 @@ void StepPane::showStatus() {
   setChoices(*kernel_, kernels, session_ ? toQt(session_->kernel) : "");
   kernel_->setVisible(session_ != nullptr);
   if (!isReady()) return badge_->set(Symbol(), {});
-  if (document == nullptr || document->source().source() != session_->builds[0].source ||
+  if (document == nullptr || document->path() != session_->builds[0].source.path)
+    return badge_->set({"kernel"}, "of " + toQt(session_->builds[0].source.path.filename().native()));
+  if (document->source().text() != session_->builds[0].source.text ||
       document->port()->text() != session_->builds[1].source.text)
     return badge_->set({"stale", Tone::Warning}, "recorded from another text; start again");
   badge_->set({"kernel"}, toQt(session_->trial.description));

@@ -32,6 +32,10 @@ public:
   /// Adds a button for an action of the window's.
   void addButton(QAction& action, const QString& label);
 
+Q_SIGNALS:
+  /// The one that holds the kernel.
+  void fileWanted(const crosslane::Path& file);
+
 private:
   struct Recording {
     std::shared_ptr<const StepSession> session;

@@ -127,7 +127,9 @@ void WaveView::showCode() {
   rowOfInstruction_.clear();
   int quoted = 0;
   for (const auto& [instruction, lines] : stepper_->trace().instructions) {
-    if (!lines.empty() && lines[0] <= std::ssize(source) && std::exchange(quoted, lines[0]) != lines[0]) {
+    const bool isOwnSource = build().source.language == Language::Ptx;
+    if (!isOwnSource && !lines.empty() && lines[0] <= std::ssize(source) &&
+        std::exchange(quoted, lines[0]) != lines[0]) {
       text.append(view_ == View::Ptx ? "// " : "; ")
           .append(std::to_string(quoted))
           .append(": ")

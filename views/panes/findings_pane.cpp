@@ -110,6 +110,11 @@ void FindingsPane::refresh() {
   badge_->set(open != 0 ? symbolOf(all.front()) : Symbol(), open != 0 ? QString::number(open) : "");
   filter_->parentWidget()->setVisible(!all.empty() || !filter_->text().isEmpty());
   showDetail();
+  if (workspace_.current() == nullptr || workspace_.current()->path() != arriving_.first) return;
+  if (const int direction = arriving_.second; !shown_.empty()) {
+    arriving_ = {};
+    choose(direction > 0 ? 0 : static_cast<int>(shown_.size()) - 1);
+  }
 }
 
 void FindingsPane::showDetail() {
@@ -138,9 +143,27 @@ void FindingsPane::choose(int row) {
   Q_EMIT chosen(problem);
 }
 
+Path FindingsPane::nextFileWithWork(int direction) const {
+  std::vector<Path> files = workspace_.files();
+  if (direction < 0) std::ranges::reverse(files);
+  std::ranges::rotate(files, std::ranges::find(files, workspace_.current()->path()));
+  const auto found = std::ranges::find_if(files.begin() + 1, files.end(), [this](const Path& file) {
+    const FileState state = workspace_.stateOf(file);
+    return state == FileState::Conflicts || state == FileState::HasFindings || state == FileState::Fails;
+  });
+  return found != files.end() ? *found : Path();
+}
+
 void FindingsPane::step(int direction) {
   const int count = static_cast<int>(shown_.size());
-  if (count != 0) choose((std::max(list_->currentRow() + direction, -1) + count) % count);
+  const int row = list_->currentRow() < 0 && direction < 0 ? count - 1 : list_->currentRow() + direction;
+  if (row >= 0 && row < count) return choose(row);
+  if (const Path next = nextFileWithWork(direction); !next.empty() && kind_->currentIndex() != Dismissed) {
+    arriving_ = {next, direction};
+    Q_EMIT fileWanted(next);
+  } else if (count != 0) {
+    choose((row + count) % count);
+  }
 }
 
 } // namespace crosslane::ui

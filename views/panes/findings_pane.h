@@ -21,12 +21,13 @@ public:
   void setActions(QAction& applyFix, QAction& dismiss);
   /// May be null.
   const DocumentProblem* current() const;
-  /// -1 is backwards.
+  /// -1 is backwards. Past the last, it goes on in the next file that the project tree marks.
   void step(int direction);
 
 Q_SIGNALS:
   void chosen(const crosslane::DocumentProblem& problem);
   void currentChanged();
+  void fileWanted(const crosslane::Path& file);
 
 protected:
   void resizeEvent(QResizeEvent* event) override;
@@ -37,6 +38,8 @@ private:
   void refresh();
   void showDetail();
   void choose(int row);
+  /// Empty where no other has any.
+  Path nextFileWithWork(int direction) const;
 
   Workspace& workspace_;
   std::vector<DocumentProblem> shown_;
@@ -49,6 +52,8 @@ private:
   QPushButton* dismissButton_ = new QPushButton;
   QWidget* buttons_;
   std::optional<bool> isWide_;
+  /// The file that step() has gone to, until it has a finding to choose, and the direction.
+  std::pair<Path, int> arriving_;
 };
 
 } // namespace crosslane::ui

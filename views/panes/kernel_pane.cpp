@@ -6,11 +6,11 @@ namespace crosslane::ui {
 
 KernelPane::KernelPane(const Appearance& appearance, Workspace& workspace)
     : Pane("Kernels"), workspace_(workspace), list_(new EntryList(appearance, "Kernels", EntryList::Lines::One)) {
-  list_->setPlaceholder("Kernels show here once a listing is there.");
   fillWith(*this, {list_}, list_);
   setFocusProxy(list_);
   connect(list_, &EntryList::chosen, this, [this](int row) { workspace_.current()->cursor.chooseKernel(names_[row]); });
   connect(&workspace, &Workspace::currentChanged, this, &KernelPane::refresh);
+  refresh();
 }
 
 void KernelPane::refresh() {
@@ -19,6 +19,11 @@ void KernelPane::refresh() {
   // A kernel that was renamed stays listed while it is chosen, so that the way back is there.
   if (document != nullptr && !document->kernel().empty() && std::ranges::count(names_, document->kernel()) == 0)
     names_.push_back(document->kernel());
+  const auto isCompiled = [document](View view) {
+    return document != nullptr && document->listing(view) != nullptr && document->listing(view)->result().value;
+  };
+  list_->setPlaceholder(std::ranges::any_of(allViews, isCompiled) ? "This file has no kernel."
+                                                                  : "Kernels show here once a listing is there.");
   if (names_.empty()) return list_->setEntries({});
 
   std::map<std::string, Verdict> verdicts;

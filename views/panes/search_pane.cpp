@@ -7,8 +7,8 @@ SearchPane::SearchPane(const Appearance& appearance, Workspace& workspace)
       list_(new EntryList(appearance, "Matches", EntryList::Lines::Two)) {
   replace_ = makeButton("Replace All…", this, [this] {
     std::vector<Path> files;
-    for (const FileMatch& match : matches_)
-      if (files.empty() || files.back() != match.file) files.push_back(match.file);
+    for (const SidedMatch& match : matches_)
+      if (match.side == Side::Source && (files.empty() || files.back() != match.file)) files.push_back(match.file);
     Q_EMIT replaceWanted(files, fields_.query());
     search();
   });
@@ -28,30 +28,28 @@ SearchPane::SearchPane(const Appearance& appearance, Workspace& workspace)
 }
 
 void SearchPane::search() {
-  std::map<Path, std::string> openTexts;
-  for (const auto& document : workspace_.documents()) openTexts[document->path()] = document->source().text();
   replace_->setEnabled(false);
-  searcher_.start<std::vector<FileMatch>>(
-      [files = workspace_.files(), openTexts = std::move(openTexts), query = fields_.query()](std::stop_token stop) {
-        return findInFiles(files, openTexts, query, std::move(stop));
-      },
-      [this](const Outcome<std::vector<FileMatch>>& outcome) { take(outcome); });
+  searcher_.start<std::vector<SidedMatch>>(searchOfSourcesAndPorts(workspace_, fields_.query()),
+                                           [this](const Outcome<std::vector<SidedMatch>>& outcome) { take(outcome); });
 }
 
-void SearchPane::take(const Outcome<std::vector<FileMatch>>& outcome) {
-  matches_ = outcome.value ? *outcome.value : std::vector<FileMatch>();
+void SearchPane::take(const Outcome<std::vector<SidedMatch>>& outcome) {
+  matches_ = outcome.value ? *outcome.value : std::vector<SidedMatch>();
   std::vector<Entry> entries;
   entries.reserve(matches_.size());
-  for (const FileMatch& match : matches_)
+  for (const SidedMatch& match : matches_)
     entries.push_back(
-        {{}, toQt(match.lineText), "", toQt(match.file.filename().native()) + ':' + QString::number(match.line)});
+        {{},
+         toQt(match.lineText),
+         "",
+         toQt(match.name) + ':' + QString::number(match.line) + (match.side == Side::Port ? "  ·  port" : "")});
   list_->setEntries(std::move(entries));
   list_->setPlaceholder(outcome.failure                  ? describe(*outcome.failure)
                         : fields_.text->text().isEmpty() ? ""
                                                          : "No matches.");
   const bool isCut = matches_.size() == mostFileMatches;
   badge_->set(Symbol(), matches_.empty() ? "" : QString(isCut ? "the first %1" : "%1 found").arg(matches_.size()));
-  replace_->setEnabled(!matches_.empty() && !isCut);
+  replace_->setEnabled(std::ranges::count(matches_, Side::Source, &SidedMatch::side) != 0 && !isCut);
 }
 
 } // namespace crosslane::ui

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/project/workspace.h"
+#include "core/project/port_search.h"
 #include "views/editor/find_bar.h"
 #include "views/widgets/entry_list.h"
 #include "views/widgets/pane.h"
@@ -8,7 +8,7 @@
 
 namespace crosslane::ui {
 
-/// Finds and replaces in the project's sources, as they stand in their editors.
+/// Finds in the project's sources and ports, and replaces in the sources, as they stand in their editors.
 class SearchPane : public Pane {
   Q_OBJECT
 
@@ -19,18 +19,18 @@ public:
   void search();
 
 Q_SIGNALS:
-  void chosen(const crosslane::FileMatch& match);
+  void chosen(const crosslane::SidedMatch& match);
   void replaceWanted(const std::vector<crosslane::Path>& files, const crosslane::SearchQuery& query);
 
 private:
-  void take(const Outcome<std::vector<FileMatch>>& outcome);
+  void take(const Outcome<std::vector<SidedMatch>>& outcome);
 
   Workspace& workspace_;
   SearchFields fields_;
   StatusBadge* badge_;
   EntryList* list_;
   QPushButton* replace_;
-  std::vector<FileMatch> matches_;
+  std::vector<SidedMatch> matches_;
   BackgroundTask searcher_;
 };
 

@@ -34,7 +34,8 @@ void HeatGutter::showLines(std::shared_ptr<const ProfileReport> report, const st
   rescale();
 }
 
-void HeatGutter::showInstructions(std::shared_ptr<const ProfileReport> report, const HeatMeasure& measure) {
+void HeatGutter::showInstructions(std::shared_ptr<const ProfileReport> report, const std::string& fileName,
+                                  const HeatMeasure& measure) {
   const std::shared_ptr<const Listing> listing = report ? static_cast<ListingView&>(view_).rows().listing() : nullptr;
   if (std::exchange(measure_, &measure) != &measure) rescale();
   if (report == report_ && listing == listing_) return;
@@ -44,10 +45,14 @@ void HeatGutter::showInstructions(std::shared_ptr<const ProfileReport> report, c
   work_.clear();
   rescale();
   if (!listing) return;
-  matcher_.start<std::map<int, Work>>(
-      [kept = report_, listing](std::stop_token) { return workOfListing(*kept, *listing); },
-      [this](const Outcome<std::map<int, Work>>& outcome) {
-        if (outcome.value) work_ = *outcome.value;
+  using Matched = std::pair<std::map<int, Work>, bool>;
+  matcher_.start<Matched>(
+      [kept = report_, listing, fileName](std::stop_token) {
+        std::map<int, Work> exact = workOfListing(*kept, *listing);
+        return exact.empty() ? Matched(workOfSourceLines(*kept, *listing, fileName), true) : Matched(exact, false);
+      },
+      [this](const Outcome<Matched>& outcome) {
+        if (outcome.value) std::tie(work_, isOfSourceLines_) = *outcome.value;
         rescale();
       });
 }
@@ -83,6 +88,7 @@ void HeatGutter::paint(QPainter& painter, int line, const QRect& area) const {
   QRect bar = area.adjusted(0, 1, -2, -1);
   bar.setLeft(bar.right() + 1 - static_cast<int>(std::ceil(bar.width() * share)));
   painter.fillRect(bar, look.color(*count > hot_ ? Tone::Error : Tone::Warning, 55 + static_cast<int>(45 * share)));
+  if (isOfSourceLines_) return;
   painter.setPen(look.color(*count == 0 ? Tone::Muted : Tone::Text));
   painter.drawText(area.adjusted(0, 0, -6, 0), Qt::AlignRight | Qt::AlignVCenter, compactCount(*count));
 }

@@ -16,8 +16,10 @@ public:
 
   /// For an editor of the file with that name. A null report takes the gutter away.
   void showLines(std::shared_ptr<const ProfileReport> report, const std::string& fileName, const HeatMeasure& measure);
-  /// For a ListingView, with the listing that it has now.
-  void showInstructions(std::shared_ptr<const ProfileReport> report, const HeatMeasure& measure);
+  /// For a ListingView, with the listing that it has now. Where the simulator did not run those very instructions, each
+  /// gets the bar of its line in the file with that name, and no number.
+  void showInstructions(std::shared_ptr<const ProfileReport> report, const std::string& fileName,
+                        const HeatMeasure& measure);
   /// None for a line that has no counts.
   std::optional<std::uint64_t> countAt(int line) const;
 
@@ -33,6 +35,7 @@ private:
   const HeatMeasure* measure_ = nullptr;
   /// By line, or by index into the listing's lines.
   std::map<int, Work> work_;
+  bool isOfSourceLines_ = false;
   std::uint64_t most_ = 0;
   /// Above it, a line stands out. Where all are alike, none does.
   double hot_ = 0;

@@ -10,6 +10,17 @@ namespace crosslane::ui {
 namespace {
 
 constexpr const char* everyKernel = "All kernels";
+constexpr const char* fileAlone = "This file";
+constexpr QLatin1StringView wholeFolder("All sources below ");
+
+void addProgramChoice(Form& form, Path& chosen, const std::vector<Path>& folders) {
+  QStringList names{fileAlone};
+  for (const Path& folder : folders) names.append(wholeFolder + toQt(folder.native()));
+  form.addChoice("Program", names, chosen.empty() ? fileAlone : wholeFolder + toQt(chosen.native()),
+                 [&chosen](const QString& name) {
+                   chosen = name == fileAlone ? "" : name.sliced(wholeFolder.size()).toStdString();
+                 });
+}
 
 /// As QProcess::splitCommand() reads them.
 std::string joinWords(const std::vector<std::string>& words) {
@@ -29,23 +40,26 @@ std::vector<std::string> splitWords(const std::string& text) {
 
 } // namespace
 
-std::optional<RunChoices> askForRunChoices(QWidget& parent, RunChoices choices,
-                                           const std::vector<std::string>& kernels) {
+std::optional<RunChoices> askForRunChoices(QWidget& parent, RunChoices choices, const std::vector<std::string>& kernels,
+                                           const std::vector<Path>& folders) {
   Form form(parent, "Run Options");
   form.setMinimumWidth(form.fontMetrics().averageCharWidth() * 100);
   std::string arguments = joinWords(choices.programArguments);
   std::string files = joinWords(choices.otherFiles);
   form.addLine("Program's arguments", arguments, R"(1024 "two words")");
+  addProgramChoice(form, choices.programFolder, folders);
   form.addLine("Its other source files", files, "util.cu io.cpp");
   QStringList names{everyKernel};
   for (const std::string& name : kernels) names.append(toQt(name));
   form.addChoice("Kernel", names, choices.kernel.empty() ? everyKernel : toQt(choices.kernel),
                  [&](const QString& name) { choices.kernel = name == everyKernel ? "" : name.toStdString(); });
-  form.addSwitch("Ignore main, and launch the kernels by themselves", choices.kernelsOnly);
-  form.addSwitch("Fuse no multiply-add, and compare floats bit for bit", choices.exact);
-  form.addSwitch("Run: look for races and uninitialised reads", choices.check);
-  form.addSwitch("Run: simulate blocks and waves in the opposite order", choices.reverseOrder);
-  form.addSwitch("Profile: on a GPU, also time other block sizes", choices.sweep);
+  form.addSwitch("Ignore main, and launch the kernels by themselves (--kernels-only)", choices.kernelsOnly);
+  form.addSwitch("Fuse no multiply-add, and compare floats bit for bit (--exact)", choices.exact);
+  form.addSwitch("Run: look for races and uninitialised reads (--check)", choices.check);
+  form.addSwitch("Run: simulate blocks and waves in the opposite order (--reverse)", choices.reverseOrder);
+  form.addNumber("Run: optimisation level", choices.optimization, 0, 3);
+  form.addSwitch("Profile: on a GPU, also time other block sizes (--sweep)", choices.sweep);
+  form.addSwitch("Profile: on a GPU, read hardware counters", choices.readsCounters);
   std::string counters = joinWords(choices.counters);
   form.addLine("Hardware counters", counters, "the usual ones, where ncu or rocprofv3 is installed");
 

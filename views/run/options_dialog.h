@@ -8,8 +8,8 @@ class QWidget;
 
 namespace crosslane::ui {
 
-/// Waits for the user, and gives null where they cancel.
-std::optional<RunChoices> askForRunChoices(QWidget& parent, RunChoices choices,
-                                           const std::vector<std::string>& kernels);
+/// Waits for the user, and gives null where they cancel. Any of the folders may be taken as the program.
+std::optional<RunChoices> askForRunChoices(QWidget& parent, RunChoices choices, const std::vector<std::string>& kernels,
+                                           const std::vector<Path>& folders);
 
 } // namespace crosslane::ui

@@ -31,7 +31,7 @@ void ResultsPane::refresh() {
   output->follow(session != nullptr ? session->log() : nullptr, isBusy);
   const Live<VerifyReport> report =
       session != nullptr ? session->document().verification().report() : Live<VerifyReport>();
-  verdicts->show(report.value, report.status == LiveStatus::Stale);
+  verdicts->show(report);
 
   const bool showsRun = session != nullptr && session->activity() == RunSession::Activity::Run;
   const Live<RunReport> ran = showsRun ? session->ran() : Live<RunReport>();

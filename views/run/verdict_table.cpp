@@ -32,8 +32,9 @@ VerdictTable::VerdictTable(const Appearance& appearance)
           [this](const QModelIndex& index) { Q_EMIT opened(report_->kernels[index.row()].kernel); });
 }
 
-void VerdictTable::show(std::shared_ptr<const VerifyReport> report, bool isStale) {
-  const bool isNew = std::exchange(report_, std::move(report)) != report_;
+void VerdictTable::show(const Live<VerifyReport>& report) {
+  const bool isStale = report.status == LiveStatus::Stale;
+  const bool isNew = std::exchange(report_, report.value) != report.value;
   std::vector<ResultTable::Row> rows;
   if (report_)
     for (const KernelVerdict& kernel : report_->kernels) {
@@ -59,7 +60,11 @@ void VerdictTable::show(std::shared_ptr<const VerifyReport> report, bool isStale
                     {"Original ran"},
                     {"Port ran"}},
                    std::move(rows));
-  showNotice(*notice_, *table_, report_ ? "" : "Verify (F5) gives a verdict on each kernel.");
+  showNotice(*notice_, *table_,
+             report_                                ? ""
+             : report.failure                       ? describe(*report.failure)
+             : report.status == LiveStatus::Pending ? "Verifying…"
+                                                    : "Verify (F5) gives a verdict on each kernel.");
   if (isNew && report_)
     table_->setCurrentRow(std::ranges::find(report_->kernels, report_->verdict, &KernelVerdict::verdict) -
                           report_->kernels.begin());

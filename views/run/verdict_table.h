@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/run/report.h"
+#include "core/workbench/live.h"
 #include "views/run/result_table.h"
 #include "views/widgets/detail_box.h"
 
@@ -13,8 +14,7 @@ class VerdictTable : public QWidget {
 public:
   explicit VerdictTable(const Appearance& appearance);
 
-  /// Null shows none.
-  void show(std::shared_ptr<const VerifyReport> report, bool isStale);
+  void show(const Live<VerifyReport>& report);
 
 Q_SIGNALS:
   void chosen(const std::string& kernel);

@@ -67,8 +67,9 @@ void VerifyPane::refresh() {
 
   summary_->setVisible(shown_ || report.failure);
   summary_->setText(isStale  ? "Changed since it was verified. Verify again."
-                    : shown_ ? sentence(shown_->summary) +
-                                   (document->verification().isThorough() ? "" : ", as far as Run Options allow")
+                    : shown_ ? sentence(shown_->summary) + (RunSession::of(document)->choices().weakensVerdict()
+                                                                ? ", as far as Run Options allow"
+                                                                : "")
                              : "It could not be verified.");
   list_->setPlaceholder(report.status == LiveStatus::Pending ? sentence(RunSession::of(document)->step()) + "…"
                         : report.status == LiveStatus::Idle

@@ -12,6 +12,8 @@
 #include <QProxyStyle>
 #include <QSvgRenderer>
 
+#include <clocale>
+
 namespace crosslane::ui {
 namespace {
 
@@ -75,6 +77,9 @@ private:
 } // namespace
 
 Appearance::Appearance(const Preferences& preferences) : preferences_(preferences) {
+  // QApplication has taken the user's locale, and numbers here are written as in code.
+  std::setlocale(LC_NUMERIC, "C");
+  QLocale::setDefault(QLocale::c());
   syntaxes_.addCustomSearchPath(":/crosslane");
   QApplication::setStyle(new FlatStyle);
   if (QFontDatabase::hasFamily("Inter")) QApplication::setFont(QFont("Inter", QApplication::font().pointSize()));

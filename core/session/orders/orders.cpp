@@ -1,10 +1,9 @@
 #include "core/session/orders/orders.h"
 
-#include "core/base/text.h"
 #include "core/run/compare/judge.h"
 #include "core/run/kernels/declarations.h"
 #include "core/run/plan.h"
-#include "core/run/programs/recording.h"
+#include "core/run/programs/plain_run.h"
 #include "core/run/report_formats.h"
 #include "core/run/report_page.h"
 #include "core/session/heat.h"
@@ -24,23 +23,19 @@ std::string describeEnding(const ProgramResult& result) {
                      result.defects.empty() ? "" : ", and has " + counted(result.defects.size(), "defect", "defects"));
 }
 
-std::vector<CompileRequest> unitsToBuild(const ProgramOrder& order, const Workplace& place) {
-  std::vector<CompileRequest> units = unitsOf(order.original.value_or(order.unit), order.rest);
-  if (order.original && units.size() > 1) {
-    auto unit = units.begin();
-    for (Port& port : automaticPorts(units, order.portOptions, place.workbench.toolchain(), place.stop))
-      *unit++ = {std::move(port.hip), std::move(port.companions), order.unit.flags};
-  }
-  units.front() = order.unit;
-  for (CompileRequest& unit : units) unit.fuseMultiplyAdd = order.options.fuseMultiplyAdd;
-  return units;
+RunReport runAndDescribe(const BuiltProgram& program, const std::string& name, const RunOptions& options,
+                         const Workplace& place) {
+  place.progress(fmt::format("Running {} on {}", name, describeDevice(program.device)));
+  const ProgramResult result = runPlainly(place.workbench, program, options, place.stop);
+  return {result.process.succeeded() && result.defects.empty() && result.unsupported.empty(),
+          fmt::format("on {}, {} {}", describeDevice(program.device), name, describeEnding(result))};
 }
 
 } // namespace
 
 VerifyReport perform(VerifyOrder order, const Workplace& place) {
   order.request.progress = place.progress;
-  const VerifyReport report = verify(place.workbench, order.request, place.stop);
+  const VerifyReport report = order.known ? *order.known : verify(place.workbench, order.request, place.stop);
   if (!order.junitFile.empty())
     writeFile(order.junitFile, formatAsJUnit(report, order.request.original.path.filename()));
   if (!order.htmlFile.empty())
@@ -64,28 +59,29 @@ ProfileReport perform(ProfileOrder order, const Workplace& place) {
 }
 
 RunReport perform(const ProgramOrder& order, const Workplace& place) {
-  const GpuApi api = order.unit.source.language == Language::Hip ? GpuApi::Hip : GpuApi::Cuda;
-  const ChosenDevice chosen(place.workbench, order.device, api, place.stop);
-  const DeviceInfo& device = chosen.info();
-  if (order.options.check && !device.identity.simulated)
-    throw Error("the checks need the simulator", "Choose a sim: device, or switch them off in Run Options.");
-  const std::string name = order.unit.source.path.filename();
+  const SourceFile& first = order.units.front().source;
+  const DeviceInfo device =
+      chooseDeviceToRun(place.workbench, order.device, first.language == Language::Hip ? GpuApi::Hip : GpuApi::Cuda,
+                        order.options, place.stop);
+  const std::string name = first.path.filename();
   place.progress(fmt::format("Building {} for {}", name, device.identity.architecture));
   const TemporaryFolder folder;
-  const BuiltProgram program =
-      buildProgram(unitsToBuild(order, place), device, place.workbench.toolchain(), folder.path(), place.stop);
-  place.progress(fmt::format("Running {} on {}", name, describeDevice(device)));
-  ProgramResult result;
-  if (contains(device.name, "/")) {
-    result.process = runProgramThere(chosen, program, order.options.arguments);
-    fmt::print("{}{}", result.process.output, result.process.errors);
-  } else {
-    Command command = programCommand(program, order.options);
-    command.sharesTerminal = true;
-    result = runProgram(command, place.stop);
-  }
-  return {result.process.succeeded() && result.defects.empty() && result.unsupported.empty(),
-          fmt::format("on {}, {} {}", describeDevice(device), name, describeEnding(result))};
+  return runAndDescribe(buildProgram(order.units, device, place.workbench.toolchain(), folder.path(), place.stop), name,
+                        order.options, place);
+}
+
+RunReport perform(const ExecutableOrder& order, const Workplace& place) {
+  const std::optional<Executable> executable = inspectExecutable(order.file);
+  if (!executable)
+    throw Error(order.file.string() + " is no executable", "Open a source file, and run it from its tab.");
+  const std::string& device = executable->api == GpuApi::Hip ? order.hipDevice : order.cudaDevice;
+  const TemporaryFolder folder;
+  return runAndDescribe(prepareToRun(place.workbench, *executable, device, order.options, folder.path(), place.stop),
+                        order.file.filename(), order.options, place);
+}
+
+StepSession perform(const StepOrder& order, const Workplace& place) {
+  return prepareStepping(place.workbench, order.request, order.difference ? &*order.difference : nullptr, place.stop);
 }
 
 RunReport perform(KernelsOrder order, const Workplace& place) {

@@ -4,6 +4,7 @@
 #include "core/run/kernels/inventory.h"
 #include "core/run/profile/profile.h"
 #include "core/run/verify.h"
+#include "core/step/session.h"
 #include "core/workbench/document_problem.h"
 
 // What the window has done in another process. Each is carried out by the functions that the commands call.
@@ -14,6 +15,8 @@ struct VerifyOrder {
   /// Each is written where it is not empty.
   Path htmlFile;
   Path junitFile;
+  /// Where the request has been verified already, so that only those files are wanted.
+  std::shared_ptr<const VerifyReport> known;
 };
 
 struct ExportOrder {
@@ -29,13 +32,24 @@ struct ProfileOrder {
 
 /// Builds and runs a whole program, which writes to this process's own output.
 struct ProgramOrder {
-  CompileRequest unit;
-  /// Where the unit is a port: its original, with which the other files are ported.
-  std::optional<CompileRequest> original;
-  PortOptions portOptions;
-  RestOfProgram rest;
+  std::vector<CompileRequest> units;
   std::string device;
   RunOptions options;
+};
+
+/// The same for a program that is built already.
+struct ExecutableOrder {
+  Path file;
+  /// For a HIP program and for a CUDA one.
+  std::string hipDevice;
+  std::string cudaDevice;
+  RunOptions options;
+};
+
+/// As prepareStepping() takes them.
+struct StepOrder {
+  VerifyRequest request;
+  std::optional<Difference> difference;
 };
 
 /// Runs, on one side, the first launch that verify() would make of each kernel.
@@ -74,6 +88,8 @@ VerifyReport perform(VerifyOrder order, const Workplace& place);
 Path perform(ExportOrder order, const Workplace& place);
 ProfileReport perform(ProfileOrder order, const Workplace& place);
 RunReport perform(const ProgramOrder& order, const Workplace& place);
+RunReport perform(const ExecutableOrder& order, const Workplace& place);
+StepSession perform(const StepOrder& order, const Workplace& place);
 RunReport perform(KernelsOrder order, const Workplace& place);
 /// The kernels of an original, with the names and types of their parameters.
 Inventory perform(const CompileRequest& order, const Workplace& place);

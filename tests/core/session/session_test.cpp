@@ -138,17 +138,18 @@ TEST(Baseline, TheCommandSavesAndComparesOne) {
 }
 
 TEST(Heat, APtxFileGetsItsOwnLines) {
-  const SourceFile ptx{"/k.ptx", R"(.entry other() { mov.u32 %r, 1; ret; }
+  const SourceFile ptx{"/k.ptx", R"(.version 8.0 .target sm_90 .entry other() { mov.u32 %r, 1; ret; }
 .entry k() {
   // mov.u32 %r, 2;
   .reg .b32 %r;
   mov.u32 %r, 1; add.u32 %r, %r, 1;
-done:
-  ret;
+done: // a comment; with a semicolon
+  ret; // the end
 })"};
+  const std::string both = "mov.u32 %r, 1; add.u32 %r, %r, 1;";
   ProfileReport report{
       .kernels = {
-          {.instructions = {{"mov.u32 %r, 1;", {}, {{3}}}, {"add.u32 %r, %r, 1;", {}, {{3}}}, {"ret;", {}, {{2}}}}}}};
+          {.kernel = "k", .instructions = {{both, {}, {{3}}}, {both, {}, {{3}}}, {"ret; // the end", {}, {{2}}}}}}};
   creditPtxLines(report, ptx);
   const std::map<int, Work> lines = workOfLines(report, "k.ptx");
   ASSERT_EQ(lines.size(), 2U);

@@ -44,6 +44,9 @@ TEST_F(Runs, AProfileShowsInTablesAndGuttersAndBesideItsBaseline) {
   keepPictures("figures");
   window().docks().reveal(window().docks().listing(View::Ptx));
   EXPECT_EQ(heatAt(listing(View::Ptx), "fma.rn"), 80U);
+  window().docks().reveal(window().docks().listing(View::Sass));
+  EXPECT_EQ(heatAt(listing(View::Sass), "FFMA"), 80U) << "SASS has the heat of its source line";
+  keepPictures("sass");
 
   push(*pane.header(), "Lines");
   auto& measure = named<QComboBox>(pane, "What the heat gutters and the lines show");
@@ -70,6 +73,30 @@ TEST_F(Runs, AProfileShowsInTablesAndGuttersAndBesideItsBaseline) {
   settle();
   EXPECT_EQ(badgeOf(pane), "stale");
   EXPECT_EQ(ui::HeatGutter::of(editor(Side::Source)).countAt(6), std::nullopt);
+}
+
+TEST_F(Runs, APtxFileIsProfiledAndSteppedByItsOwnLines) {
+  startOn(R"(.version 7.0
+.target sm_75
+.address_size 64
+// A comment; with a semicolon
+.visible .entry _Z3onePj(.param .u64 out) {
+  .reg .b64 %p;
+  ld.param.u64 %p, [out];
+done: // another
+  st.global.u32 [%p], 1;
+  ret;
+}
+)",
+          {View::Host}, "k.ptx");
+  EXPECT_THAT(document().kernelNames(), ElementsAre("one"));
+  press("Ctrl+Shift+F5");
+  ASSERT_TRUE(finishes());
+  EXPECT_EQ(ui::HeatGutter::of(editor(Side::Source)).countAt(9), 1U) << output();
+  press("Ctrl+F10");
+  ASSERT_TRUE(waitFor([&] { return window().learn().step->isReady(); })) << wordsIn(window().learn().step);
+  press("F10");
+  EXPECT_TRUE(document().cursor.isSelected(Side::Source, 9));
 }
 
 // Only a real GPU gives times, so these are made up.

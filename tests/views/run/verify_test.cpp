@@ -134,8 +134,6 @@ TEST_F(Runs, AProgramOfSeveralFilesRunsAndGoesStaleWithEach) {
   EXPECT_EQ(program.ran().status, LiveStatus::Current);
   window().opener().open(other);
   retype(Side::Source, "cudaDeviceSynchronize", "cudaGetLastError");
-  settle();
-  press("Ctrl+S");
   EXPECT_TRUE(waitFor([&] { return program.ran().status == LiveStatus::Stale; }));
 }
 
@@ -155,6 +153,29 @@ TEST_F(Runs, ExportsAReportAndAJob) {
   ASSERT_TRUE(finishes());
   settle();
   EXPECT_THAT(wordsIn(window().docks().verify), HasSubstr("holds no results"));
+}
+
+TEST_F(Runs, ExportsWhatDiffersAndKeepsTheVerdict) {
+  startOnLaptop(twoKernels);
+  retype(Side::Port, "+= 77", "-= 77");
+  actOnFile("Export Launch That Differs", folder.path() / "differs.json");
+  ASSERT_TRUE(finishes());
+  EXPECT_THAT(readFile(folder.path() / "differs.json"), AllOf(HasSubstr("offset"), Not(HasSubstr("scale"))));
+
+  const std::shared_ptr<const VerifyReport> report = document().verification().report().value;
+  actOnFile("Export JUnit Report", folder.path() / "k.xml");
+  ASSERT_TRUE(finishes());
+  EXPECT_THAT(readFile(folder.path() / "k.xml"), HasSubstr(R"(failures="1")"));
+  EXPECT_EQ(document().verification().report().value, report) << "nothing is verified twice";
+
+  press("Ctrl+S");
+  restart();
+  EXPECT_EQ(badgeOf(*window().docks().verify), "differ");
+  EXPECT_THAT(wordsIn(window().docks().verify), HasSubstr("was kept from"));
+  retype(Side::Port, "-= 77", "+= 77");
+  press("Ctrl+S");
+  restart();
+  EXPECT_THAT(titlesIn(window().docks().verify), IsEmpty());
 }
 
 TEST_F(Runs, ThePickerTakesAndRemembersOtherMachines) {
