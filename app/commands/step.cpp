@@ -15,6 +15,7 @@ using Json = nlohmann::ordered_json;
 struct StepArguments {
   VerifyRequest request;
   std::string port;
+  std::vector<std::string> otherFiles;
   std::string launchFile;
   std::string side = "original";
   int block = 0;
@@ -101,12 +102,13 @@ void printStep(const Json& step, std::size_t mostLanes) {
 
 StepSession prepare(const CommonOptions& common, const StepArguments& arguments) {
   VerifyRequest request = arguments.request;
-  request.original = loadSource(common.path);
+  loadProgramFiles(common.path, arguments.otherFiles).moveTo(request.original, request.restOfOriginal);
+  request.programArguments = common.programArguments;
   request.portOptions = common.project.portOptions;
   request.launchFile = givenOr(arguments.launchFile, common.project.launchFile);
   if (common.project.on.starts_with("sim:")) request.on = givenOr(request.on, common.project.on);
   if (common.project.against.starts_with("sim:")) request.against = givenOr(request.against, common.project.against);
-  if (!arguments.port.empty()) request.port = loadSource(arguments.port);
+  if (!arguments.port.empty()) loadProgramFiles(arguments.port).moveTo(request.port.emplace(), request.restOfPort);
   const Workbench workbench(common.toolchain());
   if (!arguments.atDifference) return prepareStepping(workbench, request);
   const VerifyReport report = verify(workbench, request);
@@ -160,6 +162,7 @@ Command stepCommand() {
   return {
       .name = "step",
       .description = "Follow one wave of a kernel on the simulator, instruction by instruction",
+      .takesProgramArguments = true,
       .options = {{"--kernel", "The kernel; the first by default", &arguments->request.kernel},
                   {"--side", "The original's PTX, or the port's AMDGCN", &arguments->side, {"original", "port"}},
                   {"--block", "The block, counted with x varying fastest", &arguments->block},
@@ -171,7 +174,10 @@ Command stepCommand() {
                    &arguments->atDifference},
                   {"--on", "The simulator for the port, such as sim:gfx1100", &arguments->request.on},
                   {"--against", "The simulator for the original, such as sim:sm_80", &arguments->request.against},
-                  {"--port", "A hand-edited port to use", &arguments->port},
+                  {"--port", "A hand-edited port or its folder", &arguments->port},
+                  {"--with", "Another source file of the original", &arguments->otherFiles},
+                  {"--kernels-only", "Make arguments up, and do not run the program for its own",
+                   &arguments->request.kernelsOnly},
                   {"--launch", "The launch file; NAME.launch.json by default", &arguments->launchFile}},
       .run = [arguments](const CommonOptions& common) { return runStep(common, *arguments); }};
 }

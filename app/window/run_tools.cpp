@@ -2,8 +2,8 @@
 
 #include "app/window/learn_tools.h"
 #include "app/window/menus.h"
-#include "core/base/paths.h"
 #include "app/window/run_files.h"
+#include "core/base/paths.h"
 #include "views/run/activity_bar.h"
 #include "views/run/heat_gutter.h"
 #include "views/run/launch_dialog.h"
@@ -48,6 +48,7 @@ void RunTools::addPanes() {
   Docks& docks = window_.docks();
   for (Pane* pane : std::initializer_list<Pane*>{results, profile}) docks.add(*pane, window_.appearance());
   docks.profile = profile;
+  stepper_ = window_.learn().step;
   for (const auto& [name, icon] :
        {std::pair{"Table of Verdicts", "list"}, {"Buffers", "buffers"}, {"Step to the Difference", "step"}})
     docks.verify->addButton(window_.commands()[name], window_.appearance().icon({icon, Tone::Text}));
@@ -73,10 +74,12 @@ void RunTools::addRunActions() {
   const auto verifies = withDocument(window_, canVerify);
   const auto stop = [this, &workspace] {
     workspace.survey().cancel();
+    stepper_->stop();
     if (session() != nullptr) session()->stop();
   };
   const auto isBusy = [this, &workspace] {
-    return (session() != nullptr && session()->isBusy()) || workspace.survey().hasErrand();
+    return (session() != nullptr && session()->isBusy()) || workspace.survey().hasErrand() ||
+           (stepper_ != nullptr && stepper_->isRecording());
   };
   window_.commands().add(runMenu, {{"&Verify", "F5", [this] { verify({}); }, verifies},
                                    {"&Run", "Ctrl+Return", [this] { run(session()->sides().back()); }, runs},

@@ -8,6 +8,7 @@
 namespace crosslane::ui {
 
 class MainWindow;
+class StepPane;
 
 inline constexpr const char* runMenu = "&Run";
 
@@ -51,6 +52,8 @@ private:
 
   MainWindow& window_;
   QSettings& settings_;
+  /// Null until addPanes().
+  StepPane* stepper_ = nullptr;
   bool showsHeat_ = true;
   /// Starts what was last asked for.
   std::function<void()> again_;

@@ -55,6 +55,20 @@ std::vector<Path> runtimeFolders(const DeviceInfo& device, const Toolchain& tool
   return {};
 }
 
+/// The names that are missing, or else the linker's first lines.
+std::string describeLinkerErrors(const std::string& errors) {
+  static const QRegularExpression undefined("undefined reference to `(.+)'");
+  std::vector<std::string> missing;
+  std::vector<std::string_view> lines = split(errors, '\n');
+  for (const std::string_view line : lines)
+    if (std::string name = captured(undefined, std::string(line));
+        !name.empty() && missing.size() < linkerLinesQuoted && std::ranges::count(missing, name) == 0)
+      missing.push_back(std::move(name));
+  if (!missing.empty()) return fmt::format("none of its files defines {}", fmt::join(missing, ", "));
+  lines.resize(std::min(lines.size(), linkerLinesQuoted));
+  return fmt::to_string(fmt::join(lines, "\n"));
+}
+
 void runLinker(const Path& compiler, const Arguments& arguments, const Path& folder, std::stop_token stop) {
   const ProcessResult result = runProcess(
       {.program = compiler, .arguments = arguments, .workingFolder = folder, .environment = {{"LC_ALL", "C"}}},
@@ -62,9 +76,7 @@ void runLinker(const Path& compiler, const Arguments& arguments, const Path& fol
   if (result.succeeded()) return;
   if (contains(result.errors, "undefined reference to `main'"))
     throw Error("the program has no main", "To run kernels by themselves, use `crosslane verify`.");
-  std::vector<std::string_view> lines = split(result.errors, '\n');
-  lines.resize(std::min(lines.size(), linkerLinesQuoted));
-  throw Error(fmt::format("the program does not link:\n{}", fmt::join(lines, "\n")),
+  throw Error("the program does not link: " + describeLinkerErrors(result.errors),
               "Name the program's folder, or add each of its other files with --with.");
 }
 

@@ -2,8 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/source/file_kind.h"
 #include "core/port/stored_port.h"
+#include "core/source/file_kind.h"
 #include "core/source/line_diff.h"
 
 #include <QRegularExpression>

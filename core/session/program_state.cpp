@@ -1,5 +1,7 @@
 #include "core/session/program_state.h"
 
+#include "core/base/paths.h"
+
 namespace crosslane {
 
 ProgramState ProgramState::of(const Workspace& workspace, const Path& file, const RunChoices& choices) {
@@ -11,7 +13,7 @@ ProgramState ProgramState::of(const Workspace& workspace, const Path& file, cons
     add(((folder.empty() ? file.parent_path() : folder) / name).lexically_normal());
   if (folder.empty() || kindOf(file) == FileKind::Ptx) return state;
   for (const Path& each : workspace.files())
-    if (kindOf(each) != FileKind::Text && std::ranges::mismatch(folder, each).in1 == folder.end()) add(each);
+    if (kindOf(each) != FileKind::Text && isInside(each, folder)) add(each);
   return state;
 }
 

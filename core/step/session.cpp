@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/symbols.h"
 #include "core/base/text.h"
-#include "core/run/plan.h"
+#include "core/run/programs/verify_program.h"
 #include "core/step/ptx_lines.h"
 #include "core/toolchain/installation.h"
 #include "core/toolchain/process.h"
@@ -14,9 +14,24 @@
 namespace crosslane {
 namespace {
 
+/// None where the program does not launch the kernel, or is not whole.
+std::optional<Trial> launchOfProgram(Sides& sides, const VerifyRequest& request) {
+  try {
+    for (PlannedKernel& kernel : planFromProgram(sides, request))
+      if (!kernel.trials.empty()) return std::move(kernel.trials.front());
+  } catch (const Error& error) {
+    tell(request, std::string("Making arguments, since ") + error.what());
+  }
+  return std::nullopt;
+}
+
 Trial firstTrial(Sides& sides, const VerifyRequest& request) {
-  std::vector<PlannedKernel> kernels = sides.plan();
+  std::vector<PlannedKernel> kernels = sides.chooseKernels();
   if (kernels.empty()) throw Error(request.original.path.string() + " has no kernel to step through");
+  if (sides.runsProgram())
+    if (std::optional<Trial> launched = launchOfProgram(sides, request)) return std::move(*launched);
+  kernels.resize(1);
+  kernels = sides.plan(std::move(kernels));
   if (kernels[0].trials.empty())
     throw Error(fmt::format("{} cannot be launched: {}", kernels[0].pair->name, kernels[0].obstacle));
   return std::move(kernels[0].trials[0]);
@@ -58,12 +73,11 @@ std::string StepSession::describeAddress(const Trace& trace, std::uint64_t addre
   return fmt::format("{:#x}", address);
 }
 
-StepSession prepareStepping(const Workbench& workbench, VerifyRequest request, const Difference* difference,
+StepSession prepareStepping(const Workbench& workbench, const VerifyRequest& request, const Difference* difference,
                             std::stop_token stop) {
   if (difference != nullptr && !difference->launch)
     throw Error("that difference lies in no single launch", "Step through the kernel from its start.");
   Sides sides(workbench, request, stop);
-  if (request.kernel.empty() && !sides.pairing.kernels().empty()) request.kernel = sides.pairing.kernels()[0].name;
   StepSession session{.trial = difference != nullptr ? trialOf(*difference, sides) : firstTrial(sides, request)};
   const JobLaunch& launch = session.trial.launch;
   session.kernel = shortName(launch.symbol);

@@ -30,10 +30,11 @@ struct StepSession {
   std::string describeAddress(const Trace& trace, std::uint64_t address) const;
 };
 
-/// Takes the launch of a difference, or else the first that verify() would make, for the request's kernel or the
-/// first one. A real GPU that the request names gives way to the simulator of its architecture. Throws Error.
-StepSession prepareStepping(const Workbench& workbench, VerifyRequest request, const Difference* difference = nullptr,
-                            std::stop_token stop = {});
+/// Takes the launch of a difference, or else the first of the request's kernel or of the first one: from the launch
+/// file, from a run of the original program, or made up. A real GPU that the request names gives way to the simulator
+/// of its architecture for the recording. Throws Error.
+StepSession prepareStepping(const Workbench& workbench, const VerifyRequest& request,
+                            const Difference* difference = nullptr, std::stop_token stop = {});
 
 /// Runs the launch in a child process, as far as the chosen wave's end. A fault only cuts the recording short.
 /// Throws Error where there is no such wave, or it never starts.

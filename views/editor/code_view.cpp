@@ -31,6 +31,8 @@ CodeView::CodeView(const Appearance& appearance, SyntaxHighlighter::Reach reach)
   send(SCI_SETLEXER, SCLEX_CONTAINER);
   // The buffer is a pixmap that blurs at fractional scales, and Qt has its own.
   send(SCI_SETBUFFEREDDRAW, 0);
+  // Most repaints are for colours, and measuring the text again is most of their cost.
+  send(SCI_SETLAYOUTCACHE, SC_CACHE_PAGE);
   send(SCI_SETMARGINLEFT, 0, 8);
   send(SCI_SETMODEVENTMASK, folds_ ? SC_MOD_INSERTTEXT | SC_MOD_DELETETEXT | SC_MOD_CHANGEFOLD : 0);
   setScrollWidth(1);

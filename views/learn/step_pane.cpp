@@ -77,12 +77,16 @@ void StepPane::begin(const std::string& kernel, std::optional<Difference> differ
   const RunSession& runs = *RunSession::of(document);
   // A folder's first kernel may be another file's.
   const std::vector<std::string> own = document->kernelNames();
-  const std::string wanted = kernel.empty() && !own.empty() ? own.front() : kernel;
+  const std::string wanted =
+      kernel.empty() && !own.empty() && !runs.choices().programFolder.empty() ? own.front() : kernel;
   showNotice(*notice_, *sides_, "Compiling both sides, and recording a wave of each…");
   recorder_.start<Recording>(
-      [inputs = runs.inputs(), worker = runs.worker(), wanted,
+      [this, inputs = runs.inputs(), worker = runs.worker(), wanted,
        difference = std::move(difference)](std::stop_token stop) mutable {
         worker.stop = stop;
+        worker.listener.progressed = [&](const std::string& step) {
+          recorder_.post(stop, [this, step] { showNotice(*notice_, *sides_, sentence(step) + "…"); });
+        };
         inputs.load(worker.toolchain, stop);
         StepOrder order{inputs.verifyRequest(), difference};
         order.request.kernel = wanted;
@@ -90,7 +94,13 @@ void StepPane::begin(const std::string& kernel, std::optional<Difference> differ
         return record(session, session->firstChoice, stop);
       },
       [this](const Outcome<Recording>& outcome) { take(outcome); });
-  showStatus();
+  Q_EMIT workspace_.currentChanged();
+}
+
+void StepPane::stop() {
+  if (!isRecording()) return;
+  recorder_.cancel();
+  take({.failure = Failure{"stopped"}});
 }
 
 void StepPane::chooseWave() {
@@ -120,7 +130,7 @@ void StepPane::take(const Outcome<Recording>& outcome) {
     takeBreakpoints();
     showLine();
   }
-  showStatus();
+  Q_EMIT workspace_.currentChanged();
 }
 
 void StepPane::showStatus() {

@@ -21,6 +21,8 @@ public:
 
   /// Records the document's chosen kernel, or its first. With a difference, it opens at the store of that value.
   void start(std::optional<Difference> difference = {});
+  bool isRecording() const { return recorder_.isRunning(); }
+  void stop();
   bool isReady() const { return session_ && !sides_->isHidden(); }
   /// Moves both sides, or only the one that was last clicked.
   void move(Move how, Stepper::Direction direction);

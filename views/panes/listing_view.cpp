@@ -21,7 +21,7 @@ void ListingView::setRows(ListingRows rows, bool keepsPlace) {
 
 void ListingView::loadSlice() {
   constexpr int rowsAtOnce = 2000;
-  constexpr int sliceMilliseconds = 8;
+  constexpr int sliceMilliseconds = 4;
   QElapsedTimer clock;
   clock.start();
   setReadOnly(false);

@@ -142,6 +142,8 @@ void Appearance::styleApplication() const {
 
   QString sheet = readResource(":/crosslane/themes/widgets.qss");
   for (std::size_t i = 0; i < toneNames.size(); ++i) sheet.replace(QString("@") + toneNames[i], colors_[i].name());
+  // Qt would replace one sheet with another by styling each widget once for each of its ancestors.
+  qApp->setStyleSheet({});
   qApp->setStyleSheet(sheet);
 }
 

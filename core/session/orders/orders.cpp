@@ -80,7 +80,8 @@ RunReport perform(const ExecutableOrder& order, const Workplace& place) {
                         order.file.filename(), order.options, place);
 }
 
-StepSession perform(const StepOrder& order, const Workplace& place) {
+StepSession perform(StepOrder order, const Workplace& place) {
+  order.request.progress = place.progress;
   return prepareStepping(place.workbench, order.request, order.difference ? &*order.difference : nullptr, place.stop);
 }
 

@@ -89,7 +89,7 @@ Path perform(ExportOrder order, const Workplace& place);
 ProfileReport perform(ProfileOrder order, const Workplace& place);
 RunReport perform(const ProgramOrder& order, const Workplace& place);
 RunReport perform(const ExecutableOrder& order, const Workplace& place);
-StepSession perform(const StepOrder& order, const Workplace& place);
+StepSession perform(StepOrder order, const Workplace& place);
 RunReport perform(KernelsOrder order, const Workplace& place);
 /// The kernels of an original, with the names and types of their parameters.
 Inventory perform(const CompileRequest& order, const Workplace& place);

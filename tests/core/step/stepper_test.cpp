@@ -19,6 +19,22 @@ std::vector<std::string> changedValues(const Stepper& stepper, unsigned lane, Va
   return values;
 }
 
+TEST(Stepper, TakesAProgramsOwnLaunch) {
+  const TemporaryFolder folder;
+  const SourceFile program{folder.path() / "p.cu", R"(#include <cstdlib>
+__global__ void idle(int* a) { *a = 1; }
+__global__ void used(int* a, int n) { a[threadIdx.x] = n; }
+int main(int, char** words) {
+  int* a;
+  cudaMalloc(&a, 400);
+  used<<<1, atoi(words[1])>>>(a, 5);
+})"};
+  const StepSession session = prepareStepping(
+      Workbench(), {.original = program, .on = "sim:gfx942", .against = "sim:sm_90", .programArguments = {"7"}});
+  EXPECT_EQ(session.kernel, "used");
+  for (const Stepper& stepper : record(session)) EXPECT_EQ(firstAccess(stepper, false, false).lanes, 0x7fU);
+}
+
 TEST(Stepper, ShowsEachLanesValuesForwardsAndBack) {
   const StepSession session = sessionOf(lessonFile("1_indexing"));
   for (Stepper& stepper : record(session, {.block = 1})) {
