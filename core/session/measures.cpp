@@ -49,7 +49,8 @@ std::string formatReading(Reading::Unit unit, double value) {
   switch (unit) {
   case Reading::Unit::Count: return QLocale(QLocale::English).toString(value, 'f', 0).toStdString();
   case Reading::Unit::Percent: return fmt::format("{:.1f}%", value);
-  case Reading::Unit::Ratio: return value < 100 ? fmt::format("{:.3g}", value) : fmt::format("{:.0f}", value);
+  case Reading::Unit::Ratio:
+    return value < 100 ? fmt::format("{:.3g}", value) : formatReading(Reading::Unit::Count, value);
   case Reading::Unit::Milliseconds: break;
   }
   return value > 0 && value < 1 ? fmt::format("{:.4g} µs", value * 1000) : fmt::format("{:.5g} ms", value);

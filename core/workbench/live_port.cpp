@@ -95,6 +95,10 @@ std::vector<DocumentProblem> LivePort::problems() const {
 
 bool LivePort::explains(const DocumentProblem& problem) const {
   if (problem.side != Side::Port || !comparison_) return false;
+  // HIP asks that every call's result be looked at. The original does not either, and nvcc says nothing.
+  if (contains(problem.message, "'hipError_t' declared with") &&
+      comparison_->kind(problem.line) == PortComparison::LineKind::Translated)
+    return true;
   const auto blocksBuild = [](const DocumentProblem& finding) {
     return finding.severity == DocumentProblem::Severity::Error && !finding.dismissal;
   };

@@ -25,7 +25,7 @@ public:
 
   /// The findings at their present lines, the conflicts, and why there is no translation.
   std::vector<DocumentProblem> problems() const;
-  /// Whether a compiler's message only repeats one of those.
+  /// Whether a compiler's message only repeats one of those, or is of no concern.
   bool explains(const DocumentProblem& problem) const;
 
   const std::string& text() const override { return text_; }

@@ -164,6 +164,9 @@ void ProfilePane::showCaption() {
   for (const SideProfile& side : sides_) {
     if (!side.chosen) continue;
     sentences.append((measureTheSame(sides_) ? "Both: " : side.name + ": ") + toQt(side.kernel()->detail) + '.');
+    // Such as why there are no hardware counters.
+    if (const QString notes = toQt(side.report->method).section('\n', 1, 1); !notes.isEmpty())
+      sentences.append(notes.left(200) + (notes.endsWith('.') ? "" : "."));
     const Baseline::Kernel* before = session->baseline().find(*side.report, *side.chosen);
     if (before != nullptr && before->detail != side.kernel()->detail)
       sentences.append("The baseline is of " + toQt(before->detail) + '.');
