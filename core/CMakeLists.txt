@@ -1,7 +1,7 @@
 # No Qt: the simulator and the runner use these.
 crosslane_sources(sources base ptx)
 add_library(crosslane_base STATIC ${sources})
-target_link_libraries(crosslane_base PUBLIC fmt::fmt Threads::Threads)
+target_link_libraries(crosslane_base PUBLIC fmt::fmt Threads::Threads PRIVATE nlohmann_json::nlohmann_json)
 
 add_subdirectory(sim)
 

@@ -9,6 +9,6 @@ target_compile_options(crosslane_sim PRIVATE -fopenmp-simd -fno-math-errno -fno-
 target_compile_options(crosslane_sim PRIVATE -fno-semantic-interposition)
 target_link_options(crosslane_sim PRIVATE LINKER:-Bsymbolic-functions)
 target_include_directories(crosslane_sim PRIVATE "${PROJECT_SOURCE_DIR}/resources/support")
-target_link_libraries(crosslane_sim PUBLIC crosslane_base PRIVATE Crosslane::LLVM nlohmann_json::nlohmann_json)
+target_link_libraries(crosslane_sim PUBLIC crosslane_base PRIVATE Crosslane::LLVM)
 
 add_subdirectory(driver)

@@ -9,8 +9,11 @@ namespace {
 
 void checkAddress(Block& block, Space space, const Access& access, std::uint64_t address) {
   if (space == Space::Global) {
-    Allocation& last = block.lastAllocation[access.instruction % block.lastAllocation.size()];
-    if (!last.holds(address, access.size)) last = block.memory->require(address, access.size);
+    const bool writes = access.kind != Access::Kind::Load;
+    if (Allocation& last = block.lastBounds(access.instruction, writes); !last.holds(address, access.size)) {
+      last = block.memory->require(address, access.size);
+      if (writes) last = block.memory->written.open(last, address, access.size);
+    }
   } else if (!Allocation{0, block.shared.size()}.holds(address, access.size)) {
     throw Fault(Fault::Kind::OutOfBounds,
                 fmt::format("out-of-bounds access of {} bytes at offset {} of {} bytes of shared memory", access.size,
@@ -51,7 +54,7 @@ void storeObserved(Block& block, LaneMask lanes, const std::uint32_t* addresses,
 
 const std::byte* checkScalar(Block& block, const Access& access, std::uint64_t address) {
   if (block.observer != nullptr || (address & (access.alignment - 1)) != 0 ||
-      !block.lastAllocation[access.instruction % block.lastAllocation.size()].holds(address, access.size)) {
+      !block.lastBounds(access.instruction, false).holds(address, access.size)) {
     std::array<std::uint64_t, 64> addresses{};
     addresses.fill(address);
     checkEachLane(block, Space::Global, access, addresses.data());

@@ -43,7 +43,7 @@ public:
     if constexpr (space == Space::Global) noteProgress(access);
     const Allocation bounds = space == Space::Shared
                                   ? Allocation{0, block.shared.size()}
-                                  : block.lastAllocation[access.instruction % block.lastAllocation.size()];
+                                  : block.lastBounds(access.instruction, access.kind != Access::Kind::Load);
     bool checked = block.observer == nullptr;
     forEachGroup([&](unsigned group) __attribute__((always_inline)) { checked &= classify(group, bounds, access); });
     if (checked) [[likely]]

@@ -60,8 +60,12 @@ struct Block {
   /// A wave that keeps reading one global address, in a way that sees others' writes, is waiting for another block.
   std::uint32_t repeatedPolls = 0;
   std::array<std::uint64_t, 32> lastPolled{};
-  /// By instruction, modulo the size: where it last went, which is nearly always where it goes next.
-  std::array<Allocation, 128> lastAllocation{};
+  /// Where an instruction last went, which is nearly always where it goes next. Those that write get theirs from
+  /// WrittenMemory::open().
+  Allocation& lastBounds(unsigned instruction, bool writes) {
+    return bounds[writes ? 1 : 0][instruction % bounds[0].size()];
+  }
+  std::array<std::array<Allocation, 128>, 2> bounds{};
   struct Visit {
     const Wave* wave = nullptr;
     std::uint64_t address = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/amd_metadata.h"
 #include "core/sim/block.h"
 
 #include <chrono>
@@ -80,10 +81,7 @@ public:
 
 class Kernel {
 public:
-  struct Parameter {
-    std::uint32_t offset = 0;
-    std::uint32_t size = 0;
-  };
+  using Parameter = ParameterPlace;
   struct Traits {
     std::string symbol;
     std::vector<Parameter> parameters;

@@ -11,13 +11,12 @@
 namespace crosslane::sim {
 namespace {
 
-/// Unused addresses after each allocation, so that an overrun does not land in a neighbour.
-constexpr std::uint64_t gap = std::uint64_t{16} << 20;
+constexpr std::uint64_t gap = allocationGap;
 constexpr std::uint64_t hugePage = std::uint64_t{2} << 20;
 constexpr std::size_t freedLimit = 1024;
 
-void* reserve(void* at, std::uint64_t size) {
-  return ::mmap(at, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | (at != nullptr ? MAP_FIXED : 0), -1, 0);
+void* reserve(std::uint64_t address, std::uint64_t size, int flags = 0) {
+  return ::mmap(hostPointer(address), size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
 }
 
 void unmap(Allocation allocation) { ::munmap(hostPointer(allocation.address), allocation.size + gap); }
@@ -30,9 +29,9 @@ GlobalMemory::~GlobalMemory() {
   for (const Allocation& allocation : freed_) unmap(allocation);
 }
 
-std::uint64_t GlobalMemory::allocate(std::uint64_t size) {
+std::uint64_t GlobalMemory::allocate(std::uint64_t size, std::uint64_t wish) {
   if (size + gap < size) throw std::bad_alloc();
-  void* start = reserve(nullptr, size + gap);
+  void* start = reserve(wish, size + gap);
   if (start == MAP_FAILED) throw std::bad_alloc();
   const auto address = reinterpret_cast<std::uint64_t>(start);
   if (::mprotect(start, size, PROT_READ | PROT_WRITE) != 0) {
@@ -56,7 +55,7 @@ bool GlobalMemory::release(std::uint64_t address) {
   const std::unique_lock lock(mutex_);
   const auto node = entries_.extract(address);
   if (!node || !node.mapped().owned) return !node.empty();
-  reserve(hostPointer(address), node.mapped().size + gap);
+  reserve(address, node.mapped().size + gap, MAP_FIXED);
   freed_.push_back({address, node.mapped().size});
   if (freed_.size() > freedLimit) {
     unmap(freed_.front());

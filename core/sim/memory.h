@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/sim/written_memory.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -21,6 +23,9 @@ struct Allocation {
 
 inline std::byte* hostPointer(std::uint64_t address) { return reinterpret_cast<std::byte*>(address); }
 
+/// Unused addresses after each allocation, so that an overrun does not land in a neighbour.
+inline constexpr std::uint64_t allocationGap = std::uint64_t{16} << 20;
+
 /// A device's global memory. Any thread may call it, but nothing is released while a kernel may still use it.
 class GlobalMemory {
 public:
@@ -30,7 +35,8 @@ public:
   GlobalMemory& operator=(const GlobalMemory&) = delete;
 
   /// Zero-filled and page-aligned. It costs system calls, so keep what each launch needs. Throws std::bad_alloc.
-  std::uint64_t allocate(std::uint64_t size);
+  /// It lies at `wish` if there is room there.
+  std::uint64_t allocate(std::uint64_t size, std::uint64_t wish = 0);
   /// Lets kernels use memory that the caller owns, until release(). False where it overlaps an allocation.
   bool adopt(Allocation hostMemory);
   /// False where no allocation starts at the address.
@@ -39,6 +45,8 @@ public:
   std::optional<Allocation> find(std::uint64_t address) const;
   /// The allocation that holds all of the bytes. Throws an OutOfBounds Fault that names the nearest one.
   Allocation require(std::uint64_t address, std::uint64_t size) const;
+
+  WrittenMemory written;
 
 private:
   struct Entry {

@@ -55,16 +55,11 @@ private:
   void readMetadata() {
     for (const auto& segment : orMalformed(file_.program_headers())) {
       if (segment.p_type != elf::PT_NOTE) continue;
-      llvm::Error error = llvm::Error::success();
-      // Linked device code has one for each part that was compiled by itself.
-      std::vector<std::string_view> found;
-      for (const auto& note : file_.notes(segment, error))
-        if (note.getType() == elf::NT_AMDGPU_METADATA) found.emplace_back(note.getDescAsStringRef(4));
-      if (error) throwMalformed(llvm::toString(std::move(error)));
-      for (const std::string_view note : found) {
-        Metadata part = parseMetadata(note);
-        object_.metadata_.processor = std::move(part.processor);
-        std::ranges::move(part.kernels, std::back_inserter(object_.metadata_.kernels));
+      const llvm::ArrayRef<std::uint8_t> notes = orMalformed(file_.getSegmentContents(segment));
+      try {
+        object_.metadata_.readNotes({reinterpret_cast<const char*>(notes.data()), notes.size()});
+      } catch (const Error& error) {
+        throwMalformed(error.what());
       }
     }
     const std::string& processor = object_.metadata_.processor;

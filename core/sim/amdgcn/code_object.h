@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/amd_metadata.h"
 #include "core/sim/amdgcn/architecture.h"
 #include "core/sim/kernel.h"
 
@@ -7,27 +8,6 @@
 #include <mutex>
 
 namespace crosslane::sim::amdgcn {
-
-/// What the metadata note says of a kernel.
-struct KernelMetadata {
-  std::string name;
-  std::string descriptorSymbol;
-  std::vector<Kernel::Parameter> parameters;
-  /// By kind, without the prefix `hidden_`.
-  std::map<std::string, Kernel::Parameter, std::less<>> hiddenParameters;
-  std::uint32_t argumentBytes = 0;
-  std::uint32_t maxBlockThreads = 0;
-  std::uint32_t vectorRegisters = 0;
-};
-
-struct Metadata {
-  /// Such as `gfx942`, without features.
-  std::string processor;
-  std::vector<KernelMetadata> kernels;
-};
-
-/// Reads the MessagePack of an NT_AMDGPU_METADATA note. Throws a BadModule Fault.
-Metadata parseMetadata(std::string_view note);
 
 [[noreturn]] void throwMalformed(const std::string& detail);
 
@@ -63,7 +43,7 @@ private:
   const Architecture& architecture_;
   GlobalMemory& memory_;
   std::string file_;
-  Metadata metadata_;
+  AmdMetadata metadata_;
   Allocation image_;
   std::map<std::string, Allocation, std::less<>> variables_;
   std::map<std::uint64_t, Function> functions_;

@@ -9,16 +9,13 @@
 // to the machine's WaveAccess.
 namespace crosslane::sim::amdgcn {
 
-/// Where the step last went, which is nearly always where it goes next.
-[[gnu::always_inline]] inline Allocation& lastAllocationOf(const WaveState& wave, const Step& step) {
-  return wave.block->lastAllocation[step.cacheSlot % wave.block->lastAllocation.size()];
-}
-
-/// The allocation that holds the address, or an empty one.
-inline const Allocation& allocationAt(const WaveState& wave, const Step& step, u64 address) {
-  Allocation& last = lastAllocationOf(wave, step);
-  if (address - last.address >= last.size) [[unlikely]]
+/// The bounds for an access at the address, or empty ones.
+inline const Allocation& boundsAt(const WaveState& wave, const Step& step, u64 address, bool writes) {
+  Allocation& last = wave.block->lastBounds(step.cacheSlot, writes);
+  if (address - last.address >= last.size) [[unlikely]] {
     last = wave.block->memory->find(address).value_or(Allocation{});
+    if (writes) last = wave.block->memory->written.open(last, address, 1);
+  }
   return last;
 }
 

@@ -135,7 +135,7 @@ void addVectorMoves(InstructionSet& set) {
   const Access access{Access::Kind::Load, step.instruction, LaneMask{1} << wave.firstLane(),
                       words == 4 ? 9 : 4 * words - 3};
   const std::byte* bytes = checkScalar(*wave.block, access, address);
-  const Allocation& bounds = allocationAt(wave, step, address);
+  const Allocation& bounds = boundsAt(wave, step, address, false);
   u32 values[16] = {};
   std::memcpy(values, bytes, std::min<u64>(u64{4} * words, bounds.address + bounds.size - address));
   std::copy_n(values, words, wave.scalars + step.target.offset);
@@ -143,7 +143,8 @@ void addVectorMoves(InstructionSet& set) {
 
 template <u32 words> const Step* loadScalars(WaveState& wave, const Step& step) {
   const u64 address = scalarAddress(wave, step);
-  if (wave.block->observer != nullptr || !lastAllocationOf(wave, step).holds(address, 4 * words)) [[unlikely]]
+  if (wave.block->observer != nullptr || !wave.block->lastBounds(step.cacheSlot, false).holds(address, 4 * words))
+      [[unlikely]]
     return thenNext<loadScalarsChecked>(wave, step);
   std::copy_n(reinterpret_cast<const u32*>(address), words, wave.scalars + step.target.offset);
   return runNext(wave, step);

@@ -60,7 +60,7 @@ private:
                                                                                      const Step& step) {
     const std::span<std::byte> shared = wave.block->shared;
     return addressing == Addressing::Shared ? Allocation{reinterpret_cast<u64>(shared.data()), shared.size()}
-                                            : lastAllocationOf(wave, step);
+                                            : wave.block->lastBounds(step.cacheSlot, !loads);
   }
 
   /// False where it has left the chunk that starts at lane `first` undone.
@@ -75,7 +75,7 @@ private:
     const u32 added = addedOffset<addressing>(step), firstOffset = addresses[leader] + added;
     const u64 address = baseOf<addressing>(wave, step) + join(firstOffset, highWord);
     const Allocation bounds =
-        addressing == Addressing::Shared ? boundsOf<addressing>(wave, step) : allocationAt(wave, step, address);
+        addressing == Addressing::Shared ? boundsOf<addressing>(wave, step) : boundsAt(wave, step, address, !loads);
     const DirectAccess<Stored> access(address - firstOffset, loadChunk(addresses) + added, firstOffset, active,
                                       count(step), bounds);
     if (!access.inBounds()) return false;

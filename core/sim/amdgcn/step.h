@@ -45,7 +45,7 @@ struct Step {
   u32 detail = 0;
   u32 instruction = 0;
 
-  /// Which of the block's `lastAllocation` a memory access uses.
+  /// Which of the block's lastBounds() a memory access uses.
   u16 cacheSlot = 0;
   Addressing addressing = Addressing::Global;
   /// It bypasses the caches, so as to see other blocks' stores or be seen by them.

@@ -29,6 +29,7 @@ enum class Status : int {
   InvalidHandle = 400,
   IllegalState = 401,
   NotFound = 500,
+  NotReady = 600,
   IllegalAddress = 700,
   LaunchOutOfResources = 701,
   LaunchTimeOut = 702,
@@ -61,6 +62,22 @@ struct alignas(8) HipDeviceProperties {
   char alsoUnused[56];
 };
 
+/// CUmemAllocationProp and hipMemAllocationProp, for a device's own memory.
+struct PhysicalMemory {
+  int pinned = 1;
+  int handleTypes = 0;
+  int onDevice = 1;
+  int device = 0;
+  std::uint64_t unused[2]{};
+};
+
+/// CUmemAccessDesc and hipMemAccessDesc.
+struct MemoryAccess {
+  int onDevice = 1;
+  int device = 0;
+  int readAndWrite = 3;
+};
+
 /// What the simulator's libraries add, through `const SimulatorExtension* crosslaneSimulator1()`. Whoever asks for
 /// it hears of faults through error codes alone, and they do not outlast the wait that returns them.
 struct SimulatorExtension {
@@ -82,6 +99,13 @@ inline constexpr const char* simulatorReverseVariable = "CROSSLANE_SIM_REVERSE";
 inline constexpr const char* simulatorUnfusedVariable = "CROSSLANE_SIM_UNFUSED";
 /// The seconds that one launch may take.
 inline constexpr const char* simulatorTimeLimitVariable = "CROSSLANE_SIM_TIMEOUT";
+/// The number of a stream whose work is held back until something waits for it. The default streams are 0, and the
+/// others count from 1 to `numberedStreams` as they are made, and then from 1 again.
+inline constexpr const char* simulatorHeldStreamVariable = "CROSSLANE_SIM_HOLD";
+inline constexpr unsigned numberedStreams = 8;
+/// A file that gets a line `stream NUMBER` when a stream is first used, and `copy BYTES HASH` for each copy to the
+/// host.
+inline constexpr const char* simulatorJournalVariable = "CROSSLANE_SIM_JOURNAL";
 /// A file to which each report adds a line: one of the two words below, a space and the report's first line.
 inline constexpr const char* simulatorReportsVariable = "CROSSLANE_SIM_REPORTS";
 inline constexpr const char* defectReport = "defect";

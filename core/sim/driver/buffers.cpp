@@ -1,6 +1,9 @@
 #include "core/sim/driver/buffers.h"
 
 #include "core/sim/driver/model.h"
+#include "core/sim/driver/reports.h"
+
+#include <fmt/core.h>
 
 #include <cstring>
 
@@ -18,13 +21,34 @@ template <class Visit> void forEachRow(Extent extent, Visit visit) {
     for (std::size_t y = 0; y < extent.height; ++y) visit(y, z);
 }
 
+void addCopyToJournal(Rows rows, Extent extent) {
+  std::size_t hash = 0;
+  forEachRow(extent, [&](std::size_t y, std::size_t z) {
+    const auto* row = reinterpret_cast<const char*>(hostPointer(rowAddress(rows, y, z)));
+    hash = hash * 31 + std::hash<std::string_view>()({row, extent.width});
+  });
+  addToJournal(fmt::format("copy {} {}", extent.width * extent.height * extent.depth, hash));
+}
+
+/// As both vendors document it: pageable memory is copied before the call returns, and nobody waits for what stays on
+/// the device.
+Operation::Blocks blocksFor(MemoryType target, MemoryType source) {
+  if (target == MemoryType::Unregistered || source == MemoryType::Unregistered ||
+      (target == MemoryType::Host && source == MemoryType::Host))
+    return Operation::Blocks::Always;
+  return target == MemoryType::Device && source == MemoryType::Device ? Operation::Blocks::Never
+                                                                      : Operation::Blocks::UnlessAsync;
+}
+
 } // namespace
 
 void* Buffers::allocate(std::size_t size, MemoryType type, unsigned flags) {
   if (size == 0) return nullptr;
   const bool onDevice = type == MemoryType::Device;
   require(!onDevice || size <= totalMemory() - deviceBytes_, Status::OutOfMemory);
-  const std::uint64_t address = memory_.allocate(size);
+  constexpr std::uint64_t addressesInTurn = std::uint64_t{8} << 40;
+  const std::uint64_t address = memory_.allocate(size, firstAddress_ != 0 ? firstAddress_ + addressesUsed_ : 0);
+  addressesUsed_ = (addressesUsed_ + (size / allocationGap + 2) * allocationGap) % addressesInTurn;
   buffers_[address] = {type, size, flags};
   if (onDevice) deviceBytes_ += size;
   // The host writes the other types unseen.
@@ -71,6 +95,12 @@ bool Buffers::isKnown(Rows rows, Extent extent) const {
   return true;
 }
 
+void Buffers::noteWritten(Rows rows, Extent extent) {
+  const std::uint64_t start = addressOf(rows.start);
+  memory_.written.open(memory_.find(start).value_or(Allocation{}), start,
+                       rowAddress(rows, extent.height - 1, extent.depth - 1) + extent.width - start);
+}
+
 Operation Buffers::copy(Rows target, Rows source, Extent extent, CopyKind kind) {
   require(kind >= CopyKind::HostToHost && kind <= CopyKind::Default, Status::InvalidCopyDirection);
   if (isEmpty(extent)) return {Operation::Kind::Copy};
@@ -82,7 +112,9 @@ Operation Buffers::copy(Rows target, Rows source, Extent extent, CopyKind kind) 
     const bool asSaid = (toDevice || kind == CopyKind::DeviceToHost) && (fromDevice || kind == CopyKind::HostToDevice);
     require(vendor.isCuda ? asSaid : toDevice || fromDevice);
   }
-  return {Operation::Kind::Copy, [=, this] {
+  const MemoryType targetType = describe(target.start).type;
+  return {Operation::Kind::Copy,
+          [=, this] {
             // A graph may outlive its buffers.
             require(isKnown(target, extent) == toDevice && isKnown(source, extent) == fromDevice);
             forEachRow(extent, [&](std::size_t y, std::size_t z) {
@@ -91,14 +123,18 @@ Operation Buffers::copy(Rows target, Rows source, Extent extent, CopyKind kind) 
               std::memmove(hostPointer(to), hostPointer(from), extent.width);
               if (initialised_ != nullptr) initialised_->copy(to, from, extent.width);
             });
-          }};
+            noteWritten(target, extent);
+            if (fromDevice && targetType != MemoryType::Device && keepsJournal()) addCopyToJournal(target, extent);
+          },
+          blocksFor(targetType, describe(source.start).type)};
 }
 
 Operation Buffers::fill(Rows target, Extent extent, std::uint32_t value, unsigned valueSize) {
   if (isEmpty(extent)) return {Operation::Kind::Fill};
   require(valueSize == 1 || valueSize == 2 || valueSize == 4);
   require((extent.height == 1 || extent.width <= target.pitch) && isKnown(target, extent));
-  return {Operation::Kind::Fill, [=, this] {
+  return {Operation::Kind::Fill,
+          [=, this] {
             require(isKnown(target, extent));
             forEachRow(extent, [&](std::size_t y, std::size_t z) {
               const std::uint64_t row = rowAddress(target, y, z);
@@ -109,7 +145,9 @@ Operation Buffers::fill(Rows target, Extent extent, std::uint32_t value, unsigne
                   std::memcpy(hostPointer(row + x), &value, valueSize);
               if (initialised_ != nullptr) initialised_->set(row, extent.width);
             });
-          }};
+            noteWritten(target, extent);
+          },
+          blocksFor(describe(target.start).type, MemoryType::Device)};
 }
 
 } // namespace crosslane::sim

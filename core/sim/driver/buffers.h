@@ -44,6 +44,10 @@ public:
   void release(const void* pointer, bool (*accepts)(const Buffer&), Status otherwise = Status::InvalidValue);
   void releaseAll();
 
+  /// A program's memory lies where nothing else does in any process, so that a tool can put it back there. This is for
+  /// that tool.
+  void leaveProgramsAddresses() { firstAddress_ = 0; }
+
   /// The one that holds the address. A module's variables count as device memory.
   Buffer describe(const void* pointer) const;
   std::size_t deviceBytes() const { return deviceBytes_; }
@@ -55,11 +59,15 @@ public:
 private:
   /// Whether the device knows the memory. Refuses rows that run past its end.
   bool isKnown(Rows rows, Extent extent) const;
+  void noteWritten(Rows rows, Extent extent);
 
   GlobalMemory& memory_;
   InitialisedMemory* initialised_;
   std::map<std::uint64_t, Buffer> buffers_;
   std::size_t deviceBytes_ = 0;
+  /// No everyday number looks like them, and an address of one side's is none of the other's.
+  std::uint64_t firstAddress_ = vendor.isCuda ? 0x2d3b'4000'0000 : 0x3d3b'4000'0000;
+  std::uint64_t addressesUsed_ = 0;
 };
 
 inline std::uint64_t addressOf(const void* pointer) { return reinterpret_cast<std::uint64_t>(pointer); }

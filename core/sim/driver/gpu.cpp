@@ -40,6 +40,8 @@ Gpu::Gpu()
       buffers(memory, checks ? &checks->initialised() : nullptr) {
   settings.reverseOrder = variable(abi::simulatorReverseVariable) == "1";
   settings.fuseMultiplyAdd = variable(abi::simulatorUnfusedVariable) != "1";
+  if (const std::string held = variable(abi::simulatorHeldStreamVariable); !held.empty())
+    queues.heldStream = std::strtoul(held.c_str(), nullptr, 10);
   settings.timeLimit.reset();
   if (const double seconds = std::strtod(variable(abi::simulatorTimeLimitVariable).c_str(), nullptr); seconds > 0)
     settings.timeLimit = std::chrono::milliseconds(static_cast<std::int64_t>(std::min(seconds, 1e9) * 1000));
@@ -98,6 +100,11 @@ void Gpu::flushOutput() {
 }
 
 void Gpu::wait() {
+  queues.backlog.finishAll();
+  report();
+}
+
+void Gpu::report() {
   flushOutput();
   const Status fault = std::exchange(pendingFault_, Status::Success);
   if (fault == Status::Success) return;
@@ -113,6 +120,7 @@ void Gpu::requireUsable() {
 }
 
 void Gpu::reset() {
+  queues.backlog.finishAll();
   flushOutput();
   buffers.releaseAll();
   if (vendor.isCuda) code.unloadFatBinaries();

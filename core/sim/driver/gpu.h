@@ -44,8 +44,10 @@ public:
   /// Runs an entry point's body under the lock, and turns what it throws into the vendor's code.
   Status enter(const std::function<void()>& body);
   void run(const Kernel& kernel, const Launch& launch);
-  /// Prints what kernels printed, and refuses with the fault of any.
+  /// Finishes all work, and then reports.
   void wait();
+  /// Prints what kernels printed, and refuses with the fault of any.
+  void report();
   void flushOutput();
   /// Refuses once a wait has returned a fault: a GPU is lost from then until it is reset.
   void requireUsable();

@@ -25,6 +25,15 @@ void report(const char* verdict, const Error& error) {
 
 } // namespace
 
+bool keepsJournal() { return std::getenv(abi::simulatorJournalVariable) != nullptr; }
+
+void addToJournal(const std::string& line) {
+  if (!keepsJournal()) return;
+  // A program may copy in its destructors.
+  static std::ofstream& journal = *new std::ofstream(std::getenv(abi::simulatorJournalVariable), std::ios::app);
+  journal << line << '\n' << std::flush;
+}
+
 void reportDefect(const Error& defect) { report(abi::defectReport, defect); }
 
 void stopForDefect(const Error& defect) {

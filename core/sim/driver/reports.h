@@ -12,4 +12,8 @@ void reportDefect(const Error& defect);
 [[noreturn]] void stopForDefect(const Error& defect);
 [[noreturn]] void stopAsUnsupported(const Error& gap);
 
+/// Whether abi::simulatorJournalVariable names a file.
+bool keepsJournal();
+void addToJournal(const std::string& line);
+
 } // namespace crosslane::sim

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <initializer_list>
 
-// What the simulator's libraries tell of the last launch, through `const SimulatorProbe* crosslaneSimulatorProbe1()`.
+// What the simulator's libraries tell of the last launch, through `const SimulatorProbe* crosslaneSimulatorProbe2()`.
 // Asking for it changes nothing for the program.
 namespace crosslane::abi {
 
@@ -49,8 +49,11 @@ struct SimulatorProbe {
   const char* (*text)(std::uint32_t instruction);
   /// A line `FILE:LINE` for the instruction, then for each call site that it was inlined at.
   const char* (*source)(std::uint32_t instruction);
+
+  /// Visits all that kernels, copies and fills may have written since the last call. The first call gives nothing.
+  void (*takeWritten)(void (*visit)(void* context, std::uint64_t address, std::uint64_t size), void* context);
 };
 
-inline constexpr const char* simulatorProbeName = "crosslaneSimulatorProbe1";
+inline constexpr const char* simulatorProbeName = "crosslaneSimulatorProbe2";
 
 } // namespace crosslane::abi

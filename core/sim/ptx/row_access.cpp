@@ -32,8 +32,8 @@ template <Space space, bool isStore, class Stored, class Key, class AddressOf>
         (keys[i] ^ (keys[0] + (i * step & moves))) | (keys[rowLength + i] ^ (keys[rowLength] + (i * step & moves)));
 
   Block& block = warp.block();
-  const Allocation bounds = space == Space::Shared ? Allocation{0, block.shared.size()}
-                                                   : block.lastAllocation[op.instruction % block.lastAllocation.size()];
+  const Allocation bounds =
+      space == Space::Shared ? Allocation{0, block.shared.size()} : block.lastBounds(op.instruction, isStore);
   const std::array<Wide, 2> rows{addressOf(keys[0]), addressOf(keys[rowLength])};
   const Wide end = std::max(rows[0] - bounds.address, rows[1] - bounds.address),
              size = sizeof(Stored) * (isBroadcast ? 1 : rowLength);

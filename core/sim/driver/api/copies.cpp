@@ -10,9 +10,13 @@ using Where = std::optional<Handle>;
 Status perform(Where stream, const std::function<Operation()>& describe) {
   return call([&] {
     Operation operation = describe();
-    if (stream) return gpu().queues.submit(*stream, std::move(operation));
-    if (operation.kind == Operation::Kind::Copy) gpu().wait();
-    operation.run();
+    if (stream) return queues().submit(*stream, std::move(operation));
+    if (operation.blocks != Operation::Blocks::Never) {
+      operation.blocks = Operation::Blocks::Always;
+      queues().finish(nullptr);
+    }
+    if (operation.kind == Operation::Kind::Copy) gpu().report();
+    queues().submit(nullptr, std::move(operation));
   });
 }
 
@@ -64,6 +68,16 @@ using std::size_t;
 Status gpuMemcpy(void* to, const void* from, size_t size, CopyKind kind) { return copy({to}, {from}, {size}, kind); }
 Status gpuMemcpyAsync(void* to, const void* from, size_t size, CopyKind kind, Handle stream) {
   return copy({to}, {from}, {size}, kind, stream);
+}
+
+Status gpuMemcpyWithStream(void* to, const void* from, size_t size, CopyKind kind, Handle stream) {
+  return call([&] {
+    const Operation operation = gpu().buffers.copy({to}, {from}, {size}, kind);
+    queues().submit(stream, {});
+    queues().finish(stream);
+    gpu().report();
+    operation.run();
+  });
 }
 
 Status gpuMemcpyHtoD(void* to, const void* from, size_t size) {

@@ -25,6 +25,7 @@ extern "C" {
 
 const abi::SimulatorExtension* crosslaneSimulator1() {
   gpu().embedded = true;
+  gpu().buffers.leaveProgramsAddresses();
   return &extension;
 }
 

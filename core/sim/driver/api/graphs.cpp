@@ -17,6 +17,9 @@ struct HostCall {
 Graph& graphAt(Handle handle) { return queues().graphs.at(handle, Status::InvalidValue); }
 Schedule& scheduleAt(Handle handle) { return queues().schedules.at(handle, Status::InvalidValue); }
 
+/// Where work is held back, so is each node for as long as it can be.
+Schedule scheduleOf(Handle graph) { return Schedule::of(graphAt(graph), queues().heldStream.has_value()); }
+
 Describe kernel(const void* parameters) {
   return [=] { return kernelOperation(readKernelNode(parameters)); };
 }
@@ -100,9 +103,8 @@ Status gpuGraphAddHostNode(Handle* node, Handle graph, Nodes dependencies, std::
 }
 
 Status gpuGraphAddChildGraphNode(Handle* node, Handle graph, Nodes dependencies, std::size_t count, Handle child) {
-  return addNode(node, graph, dependencies, count, [&] {
-    return Operation{Operation::Kind::Graph, [schedule = Schedule::of(graphAt(child))] { schedule.run(); }};
-  });
+  return addNode(node, graph, dependencies, count,
+                 [&] { return Operation{Operation::Kind::Graph, [schedule = scheduleOf(child)] { schedule.run(); }}; });
 }
 
 Status gpuGraphAddDependencies(Handle graph, Nodes from, Nodes to, std::size_t count) {
@@ -134,7 +136,7 @@ Status gpuGraphKernelNodeSetParams(Handle node, const void* parameters) {
 }
 
 Status gpuGraphInstantiate(Handle* schedule, Handle graph) {
-  return call([&] { out(schedule) = &queues().schedules.add(Schedule::of(graphAt(graph))); });
+  return call([&] { out(schedule) = &queues().schedules.add(scheduleOf(graph)); });
 }
 
 Status gpuGraphExecDestroy(Handle schedule) {
@@ -154,7 +156,7 @@ Status gpuGraphExecKernelNodeSetParams(Handle schedule, const GraphNode* node, c
 Status gpuGraphExecUpdateResult(Handle schedule, Handle graph, int* result) {
   return call([&] {
     auto& steps = scheduleAt(schedule).steps;
-    const auto updated = Schedule::of(graphAt(graph)).steps;
+    const auto updated = scheduleOf(graph).steps;
     const auto kindOf = [](const auto& step) { return step.second.kind; };
     constexpr int topologyChanged = 2;
     constexpr int nodeTypeChanged = 3;
@@ -169,8 +171,10 @@ Status gpuGraphExecUpdateResult(Handle schedule, Handle graph, int* result) {
 Status gpuGraphLaunch(Handle handle, Handle stream) {
   return call([&] {
     const Schedule& schedule = scheduleAt(handle);
-    if (queues().stream(stream).capture.graph == nullptr) return schedule.run();
-    queues().submit(stream, {Operation::Kind::Graph, [schedule] { schedule.run(); }});
+    if (queues().stream(stream).capture.graph == nullptr && !queues().heldStream)
+      queues().submit(stream, {Operation::Kind::Graph, [&schedule] { schedule.run(); }});
+    else
+      queues().submit(stream, {Operation::Kind::Graph, [schedule] { schedule.run(); }});
   });
 }
 

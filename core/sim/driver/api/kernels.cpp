@@ -51,6 +51,7 @@ Handle gpuRegisterFatBinary(const FatBinaryWrapper* wrapper) {
 
 void gpuUnregisterFatBinary(Handle image) {
   query([&] {
+    queues().backlog.finishAll();
     gpu().flushOutput();
     // Destructors that run later may still read its managed variables.
     if (gpu().code.image(image).managed.empty()) gpu().code.remove(image);
@@ -125,7 +126,10 @@ Status gpuModuleLoad(Handle* module, const char* file) {
 }
 
 Status gpuModuleUnload(Handle module) {
-  return call([&] { gpu().code.remove(module); });
+  return call([&] {
+    queues().backlog.finishAll();
+    gpu().code.remove(module);
+  });
 }
 
 Status gpuModuleGetFunction(Handle* function, Handle module, const char* symbol) {

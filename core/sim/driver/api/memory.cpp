@@ -80,7 +80,8 @@ Status gpuFree(void* pointer) {
 Status gpuFreeAsync(void* pointer, Handle stream) {
   return call([&] {
     // A graph uses the memory again at each launch.
-    if (gpu().queues.stream(stream).capture.graph == nullptr) gpu().buffers.release(pointer, isForFree);
+    if (queues().stream(stream).capture.graph == nullptr)
+      queues().submit(stream, {.run = [pointer] { gpu().buffers.release(pointer, isForFree); }});
   });
 }
 
@@ -100,6 +101,7 @@ Status gpuHostRegister(void* pointer, std::size_t size, unsigned flags) {
 Status gpuHostUnregister(void* pointer) {
   return call([&] {
     require(pointer != nullptr);
+    queues().backlog.finishAll();
     gpu().buffers.release(pointer, [](const Buffer& buffer) { return buffer.adopted; }, Status::NotRegistered);
   });
 }

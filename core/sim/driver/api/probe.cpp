@@ -24,16 +24,21 @@ const char* source(std::uint32_t instruction) {
   return lines.c_str();
 }
 
+void takeWritten(void (*visit)(void*, std::uint64_t, std::uint64_t), void* context) {
+  query([&] { gpu().memory.written.take([&](Allocation run) { visit(context, run.address, run.size); }); });
+}
+
 constexpr abi::SimulatorProbe probe{
     .setCounting = [](bool counting) { gpu().probe.counting = counting; },
     .watch = [](std::uint64_t address) { gpu().probe.watched = address; },
     .counters = counters,
     .lastStore = []() -> const abi::Store* { return gpu().probe.lastStore ? &*gpu().probe.lastStore : nullptr; },
     .text = text,
-    .source = source};
+    .source = source,
+    .takeWritten = takeWritten};
 
 } // namespace
 
-extern "C" const abi::SimulatorProbe* crosslaneSimulatorProbe1() { return &probe; }
+extern "C" const abi::SimulatorProbe* crosslaneSimulatorProbe2() { return &probe; }
 
 } // namespace crosslane::sim

@@ -10,6 +10,16 @@ constexpr unsigned disableTiming = 2;
 constexpr int lowestPriority = 0;
 constexpr int highestPriority = -1;
 
+/// Not being ready is no error for the thread to keep.
+Status pollWork(const std::function<std::vector<Backlog::Ticket>()>& work) {
+  bool isReady = true;
+  const Status status = call([&] {
+    for (const Backlog::Ticket ticket : work()) isReady &= queues().backlog.poll(ticket);
+    gpu().report();
+  });
+  return status == Status::Success && !isReady ? Status::NotReady : status;
+}
+
 } // namespace
 
 extern "C" {
@@ -24,7 +34,7 @@ Status gpuDeviceGetStreamPriorityRange(int* lowest, int* highest) {
 Status gpuStreamCreateWithPriority(Handle* stream, unsigned flags, int priority) {
   return call([&] {
     require(stream != nullptr && flags <= 1);
-    *stream = &queues().streams.add({flags, std::clamp(priority, highestPriority, lowestPriority)});
+    *stream = &queues().addStream(flags, std::clamp(priority, highestPriority, lowestPriority));
   });
 }
 Status gpuStreamCreateWithFlags(Handle* stream, unsigned flags) {
@@ -33,7 +43,10 @@ Status gpuStreamCreateWithFlags(Handle* stream, unsigned flags) {
 Status gpuStreamCreate(Handle* stream) { return gpuStreamCreateWithFlags(stream, 0); }
 
 Status gpuStreamDestroy(Handle stream) {
-  return call([&] { queues().streams.remove(stream); });
+  return call([&] {
+    queues().finish(stream);
+    queues().streams.remove(stream);
+  });
 }
 
 Status gpuStreamGetFlags(Handle stream, unsigned* flags) {
@@ -47,7 +60,15 @@ Status gpuStreamGetPriority(Handle stream, int* priority) {
 Status gpuStreamSynchronize(Handle stream) {
   return call([&] {
     queues().requireNotCapturing(stream);
-    gpu().wait();
+    queues().finish(stream);
+    gpu().report();
+  });
+}
+
+Status gpuStreamQuery(Handle stream) {
+  return pollWork([&] {
+    queues().requireNotCapturing(stream);
+    return queues().unfinished(stream);
   });
 }
 
@@ -66,7 +87,7 @@ Status gpuStreamAddCallback(Handle stream, void (*function)(Handle, Status, void
   return call([&] {
     require(function != nullptr);
     queues().requireNotCapturing(stream);
-    function(stream, Status::Success, data);
+    queues().submit(stream, {Operation::Kind::Host, [=] { function(stream, Status::Success, data); }});
   });
 }
 
@@ -101,18 +122,18 @@ Status gpuEventDestroy(Handle event) {
 }
 
 Status gpuEventRecord(Handle handle, Handle stream) {
-  return call([&] {
-    Event& event = queues().events.at(handle);
-    event.capture = queues().stream(stream).capture;
-    event.recorded = std::chrono::steady_clock::now();
-  });
+  return call([&] { queues().record(queues().events.at(handle), stream); });
 }
 
 Status gpuEventSynchronize(Handle event) {
   return call([&] {
-    queues().events.at(event);
-    gpu().wait();
+    queues().backlog.finish(queues().events.at(event).reached);
+    gpu().report();
   });
+}
+
+Status gpuEventQuery(Handle event) {
+  return pollWork([&] { return std::vector{queues().events.at(event).reached}; });
 }
 
 /// The time that the simulation took, which says nothing of a GPU's.
@@ -121,6 +142,7 @@ Status gpuEventElapsedTime(float* milliseconds, Handle first, Handle second) {
     const Event& start = queues().events.at(first);
     const Event& end = queues().events.at(second);
     require(start.timed && end.timed && start.recorded && end.recorded, Status::InvalidHandle);
+    require(queues().backlog.isDone(start.reached) && queues().backlog.isDone(end.reached), Status::NotReady);
     out(milliseconds) = std::chrono::duration<float, std::milli>(*end.recorded - *start.recorded).count();
   });
 }
