@@ -27,18 +27,23 @@ struct LaunchConfiguration {
 };
 
 template <class... Rest> Status allocate(const char* name, void** address, Size size, Rest... rest) {
-  return recorder().allocated(forward(name, address, size, rest...), address, size);
+  return recorder().allocated(forward(name, address, size, rest...), address, size, Mirror::Memory::SharedWithHost);
 }
 
 /// The forms that take no stream ignore the last argument.
 Status allocateOnDevice(const char* name, void** address, Size size, Handle stream = nullptr) {
-  return recorder().allocatedOnDevice(forward(name, address, size, stream), address, size, stream);
+  return recorder().allocated(forward(name, address, size, stream), address, size, Mirror::Memory::Device, stream);
+}
+
+Status allocateInPool(const char* name, void** address, Size size, Handle pool, Handle stream) {
+  return recorder().allocated(forward(name, address, size, pool, stream), address, size, Mirror::Memory::Device,
+                              stream);
 }
 
 Status allocateRows(void** address, Size* pitch, Size width, Size height) {
   *pitch = (width + pitchAlignment - 1) / pitchAlignment * pitchAlignment;
-  return recorder().allocatedOnDevice(recorder().runtime().call("Malloc", address, *pitch * height), address,
-                                      *pitch * height);
+  return recorder().allocated(recorder().runtime().call("Malloc", address, *pitch * height), address, *pitch * height,
+                              Mirror::Memory::Device);
 }
 
 Status allocatePlanes(PitchedPointer* memory, Extent extent) {
@@ -139,6 +144,9 @@ Status cudaMallocManaged(void** p, Size n, unsigned flags) { return allocate(__f
 Status hipMallocManaged(void** p, Size n, unsigned flags) { return allocate(__func__, p, n, flags); }
 Status cudaMallocAsync(void** p, Size n, Handle q) { return allocateOnDevice(__func__, p, n, q); }
 Status hipMallocAsync(void** p, Size n, Handle q) { return allocateOnDevice(__func__, p, n, q); }
+Status cudaMallocFromPoolAsync(void** p, Size n, Handle pool, Handle q) { return allocateInPool(__func__, p, n, pool, q); }
+Status hipMallocFromPoolAsync(void** p, Size n, Handle pool, Handle q) { return allocateInPool(__func__, p, n, pool, q); }
+Status hipExtMallocWithFlags(void** p, Size n, unsigned flags) { return allocate(__func__, p, n, flags); }
 Status cudaMallocPitch(void** p, Size* pitch, Size width, Size height) { return allocateRows(p, pitch, width, height); }
 Status hipMallocPitch(void** p, Size* pitch, Size width, Size height) { return allocateRows(p, pitch, width, height); }
 Status cudaMalloc3D(PitchedPointer* p, Extent extent) { return allocatePlanes(p, extent); }
@@ -164,6 +172,9 @@ Status cudaMemcpyAsync(void* t, void* s, Size n, int kind, Handle q) { return co
 Status hipMemcpyAsync(void* t, void* s, Size n, int kind, Handle q) { return copy(__func__, t, s, n, kind, q); }
 Status hipMemcpyWithStream(void* t, void* s, Size n, int kind, Handle q) { return copy(__func__, t, s, n, kind, q); }
 Status hipMemcpyDtoH(void* t, void* s, Size n) { return copy(__func__, t, s, n, deviceToHost); }
+Status hipMemcpyDtoHAsync(void* t, void* s, Size n, Handle q) {
+  return recorder().copy({true, t, s, n, q}, [&] { return forward("hipMemcpyDtoHAsync", t, s, n, q); });
+}
 Status cudaMemcpy2D(void* t, Size tPitch, void* s, Size sPitch, Size width, Size height, int kind) {
   return copyRows(__func__, t, tPitch, s, sPitch, width, height, kind);
 }

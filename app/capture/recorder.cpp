@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
+#include <cstring>
 
 namespace crosslane::capture {
 namespace {
@@ -26,11 +27,15 @@ std::string packArguments(const std::vector<std::size_t>& sizes, void** argument
   return packed;
 }
 
+const abi::SimulatorProbe* findProbe() {
+  void* find = nextFunction("", abi::simulatorProbeName);
+  return find != nullptr ? reinterpret_cast<const abi::SimulatorProbe* (*)()>(find)() : nullptr;
+}
+
 } // namespace
 
-Recorder::Recorder(const Path& folder) : job_(readProgramJob(folder)), trace_(folder / traceFileName) {
-  if (void* find = ::dlsym(RTLD_NEXT, abi::simulatorProbeName))
-    probe_ = reinterpret_cast<const abi::SimulatorProbe* (*)()>(find)();
+Recorder::Recorder(const Path& folder)
+    : job_(readProgramJob(folder)), trace_(folder / traceFileName), probe_(findProbe()) {
   if (probe_ != nullptr) probe_->setCounting(job_.purpose == Purpose::Count);
 }
 
@@ -74,30 +79,31 @@ void Recorder::placeVariables() {
   for (; variablesPlaced_ < variables_.size(); ++variablesPlaced_) {
     const Variable& variable = variables_[variablesPlaced_];
     const void* address = variable.managed != nullptr ? *variable.managed : addressOfVariable(variable.shadow);
-    if (address != nullptr) mirror_.add(numberOf(address), variable.size, variable.symbol);
+    if (address != nullptr)
+      mirror_.add(numberOf(address), variable.size,
+                  variable.managed != nullptr ? Mirror::Memory::SharedWithHost : Mirror::Memory::Device,
+                  variable.symbol);
   }
 }
 
-Status Recorder::allocated(Status status, void* const* address, std::size_t size, Handle stream) {
-  if (status != Status::Success || size == 0 || !captures()) return status;
+Status Recorder::allocated(Status status, void* const* address, std::size_t size, Mirror::Memory memory,
+                           Handle stream) {
+  if (status != Status::Success || size == 0 || !(captures() || job_.purpose == Purpose::Order)) return status;
   const std::scoped_lock lock(mutex_);
-  registered(*address, size);
+  if (captures()) mirror_.add(numberOf(*address), size, memory);
   // Both sides then start alike, and memory that one of them leaves unwritten shows.
-  runtime_.call("MemsetAsync", *address, int{job_.fill}, size, stream);
-  runtime_.call("StreamSynchronize", stream);
-  return status;
-}
-
-Status Recorder::allocatedOnDevice(Status status, void* const* address, std::size_t size, Handle stream) {
-  const std::scoped_lock lock(mutex_);
-  if (allocated(status, address, size, stream) == Status::Success && size != 0 && captures() && probe_ != nullptr)
-    mirror_.trackWrites(numberOf(*address));
+  if (probe_ != nullptr) {
+    std::memset(*address, job_.fill, size);
+  } else {
+    runtime_.call("MemsetAsync", *address, int{job_.fill}, size, stream);
+    runtime_.call("StreamSynchronize", stream);
+  }
   return status;
 }
 
 void Recorder::registered(const void* address, std::size_t size) {
   const std::scoped_lock lock(mutex_);
-  if (captures()) mirror_.add(numberOf(address), size);
+  if (captures()) mirror_.add(numberOf(address), size, Mirror::Memory::SharedWithHost);
 }
 
 void Recorder::freeing(const void* address) {
@@ -118,7 +124,7 @@ void Recorder::finishAtExit() {
 }
 
 Status Recorder::launch(const LaunchCall& call, const Perform& perform) {
-  if (graphCaptures_ != 0) return perform();
+  if (graphCaptures_ != 0 || job_.purpose == Purpose::Order) return perform();
   const std::scoped_lock lock(mutex_);
   const std::string& symbol = symbols_[call.function];
   if (job_.purpose == Purpose::Timeline) return time(symbol.empty() ? "graph" : symbol, call.stream, perform);
@@ -126,10 +132,9 @@ Status Recorder::launch(const LaunchCall& call, const Perform& perform) {
   const bool isCaptured = captures() && sizes != job_.parameterSizes.end();
   const std::string arguments = isCaptured ? packArguments(sizes->second, call.arguments) : "";
   if (isCaptured) {
-    runtime_.call("DeviceSynchronize");
+    if (probe_ == nullptr) runtime_.call("DeviceSynchronize");
     placeVariables();
-    mirror_.refresh(arguments);
-    trace_.flush();
+    mirror_.refresh(arguments, Mirror::Moment::BeforeLaunch);
   }
   if (const Status status = perform(); status != Status::Success) return status;
 
@@ -139,9 +144,10 @@ Status Recorder::launch(const LaunchCall& call, const Perform& perform) {
   const std::string shape(reinterpret_cast<const char*>(&call.shape), sizeof call.shape);
   trace_.write(isCaptured ? Kind::Launch : Kind::OtherLaunch, 0, 0, shape + symbol + '\0' + arguments);
   if (isCaptured) {
-    trace_.flush();
+    // HIP ends the process at a kernel's fault.
+    if (probe_ == nullptr) trace_.flush();
     const Status ending = runtime_.call("DeviceSynchronize");
-    if (ending == Status::Success) mirror_.refresh(arguments);
+    if (ending == Status::Success) mirror_.refresh(arguments, Mirror::Moment::AfterLaunch);
     trace_.write(Kind::Finish, 0, static_cast<std::uint64_t>(ending));
     trace_.flush();
   }
@@ -157,10 +163,13 @@ Status Recorder::copy(const CopyCall& call, const Perform& perform) {
   if (status != Status::Success || !call.isToHost || !captures()) return status;
   if (runtime_.call("StreamSynchronize", call.stream) != Status::Success) return status;
   placeVariables();
-  std::string bytes;
-  for (std::size_t row = 0; row < call.height; ++row)
-    bytes.append(static_cast<const char*>(call.target) + row * call.targetPitch, call.width);
-  trace_.write(Kind::Copy, numberOf(call.source), 0, bytes);
+  std::string_view bytes(static_cast<const char*>(call.target), call.width);
+  std::string rows;
+  if (call.height != 1) {
+    for (std::size_t row = 0; row < call.height; ++row) rows.append(bytes.data() + row * call.targetPitch, call.width);
+    bytes = rows;
+  }
+  trace_.write(Kind::Copy, numberOf(call.source), bytes.size(), mirror_.has(numberOf(call.source), bytes) ? "" : bytes);
   trace_.flush();
   return status;
 }

@@ -45,9 +45,8 @@ public:
 
   bool isOnDevice(const void* address);
 
-  Status allocated(Status status, void* const* address, std::size_t size, Handle stream = nullptr);
-  /// The same, for memory that the host cannot reach.
-  Status allocatedOnDevice(Status status, void* const* address, std::size_t size, Handle stream = nullptr);
+  Status allocated(Status status, void* const* address, std::size_t size, Mirror::Memory memory,
+                   Handle stream = nullptr);
   void registered(const void* address, std::size_t size);
   void freeing(const void* address);
   void resetting();
@@ -81,9 +80,9 @@ private:
   const ProgramJob job_;
   const Runtime runtime_{job_.api};
   TraceWriter trace_;
-  Mirror mirror_{runtime_, trace_, static_cast<char>(job_.fill)};
   /// Null on a real GPU.
-  const abi::SimulatorProbe* probe_ = nullptr;
+  const abi::SimulatorProbe* const probe_;
+  Mirror mirror_{runtime_, probe_, trace_, static_cast<char>(job_.fill)};
 
   std::recursive_mutex mutex_;
   std::atomic<int> graphCaptures_ = 0;

@@ -2,6 +2,7 @@
 
 #include "app/commands/man_page.h"
 #include "app/commands/project_options.h"
+#include "app/commands/scratch.h"
 #include "core/base/error.h"
 #include "core/source/compilation_database.h"
 
@@ -113,8 +114,11 @@ ExitStatus runCommandLine(std::span<char*> arguments, const std::vector<Command>
     throw Error(error.what(), "Add --help to see the options.");
   }
 
-  for (const Command& command : commands)
-    if (app.got_subcommand(command.name)) return command.run(withProjectSettings(given.resolve(), given.trustsProject));
+  for (const Command& command : commands) {
+    if (!app.got_subcommand(command.name)) continue;
+    const CommandScratch scratch;
+    return command.run(withProjectSettings(given.resolve(), given.trustsProject));
+  }
   return withoutCommand(given.resolve());
 }
 

@@ -16,6 +16,7 @@ struct VerifyArguments {
   std::string port;
   std::vector<std::string> otherFiles;
   std::string launchFile;
+  std::string inputFile;
   std::string exportFolder;
   std::string importFolder;
   std::string savedLaunch;
@@ -41,6 +42,7 @@ VerifyRequest makeRequest(const CommonOptions& common, const VerifyArguments& ar
   if (arguments.port.empty()) noteUnusedHandEdits(common);
   if (!arguments.port.empty()) loadProgramFiles(arguments.port).moveTo(request.port.emplace(), request.restOfPort);
   request.launchFile = givenOr(arguments.launchFile, common.project.launchFile);
+  request.inputFile = arguments.inputFile;
   request.importedJob = arguments.importFolder;
   request.savedLaunch = arguments.savedLaunch;
   request.programArguments = common.programArguments;
@@ -101,6 +103,7 @@ Command verifyCommand() {
                {"--port", "A hand-edited port or its folder, in place of the automatic one", &arguments->port},
                {"--with", "Another source file of the original", &arguments->otherFiles},
                {"--launch", "The launch file; NAME.launch.json beside the original by default", &arguments->launchFile},
+               {"--input", "A file for a whole program's standard input", &arguments->inputFile},
                {"--kernel", "Compare only this kernel", &request.kernel},
                {"--kernels-only", "Launch the kernels of a program by themselves, with made-up arguments",
                 &request.kernelsOnly},

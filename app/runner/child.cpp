@@ -16,7 +16,7 @@ namespace {
 
 [[noreturn]] void become(const ChildCommand& command) {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  ::dup2(::open(command.input.c_str(), O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   for (const auto& [file, stream] :
        {std::pair(command.output, STDOUT_FILENO), std::pair(command.errors, STDERR_FILENO)})
     ::dup2(::open(file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0600), stream);

@@ -16,9 +16,10 @@ struct ChildCommand {
   Path workingFolder;
   /// 0 is no limit.
   std::uint32_t secondsAllowed = 0;
+  Path input = "/dev/null";
 };
 
-/// Runs it with no input, and no longer than this process lives. One that cannot start exits with 127. Throws Error.
+/// Runs it for no longer than this process lives. One that cannot start exits with 127. Throws Error.
 ProgramEnding runChild(const ChildCommand& command);
 
 } // namespace crosslane

@@ -149,6 +149,34 @@ void Driver::release(Memory memory) const {
   if (memory.size != 0) attempt({"cuMemFree_v2", "hipFree"}, memory.address);
 }
 
+bool Driver::mapAt(Memory memory, int device) const try {
+  constexpr std::uint64_t none = 0;
+  abi::DevicePointer reserved = 0;
+  call({"cuMemAddressReserve", "hipMemAddressReserve"}, &reserved, memory.size, none, memory.address, none);
+  // The address is only a hint.
+  if (reserved != memory.address) {
+    call({"cuMemAddressFree", "hipMemAddressFree"}, reserved, memory.size);
+    return false;
+  }
+  const abi::PhysicalMemory properties{.device = device};
+  const abi::MemoryAccess access{.device = device};
+  std::uint64_t physical = 0;
+  call({"cuMemCreate", "hipMemCreate"}, &physical, memory.size, &properties, none);
+  call({"cuMemMap", "hipMemMap"}, reserved, memory.size, none, physical, none);
+  call({"cuMemSetAccess", "hipMemSetAccess"}, reserved, memory.size, &access, std::size_t{1});
+  return true;
+} catch (const Error&) {
+  return false;
+}
+
+void Driver::share(Memory memory) const {
+  if (memory.size != 0) call({"cuMemHostRegister_v2", "hipHostRegister"}, memory.address, memory.size, 0U);
+}
+
+void Driver::unshare(Memory memory) const {
+  if (memory.size != 0) attempt({"cuMemHostUnregister", "hipHostUnregister"}, memory.address);
+}
+
 void Driver::upload(Memory memory, const std::string& bytes) const {
   if (bytes.size() != memory.size)
     throw Error(fmt::format("{} bytes were given for a variable of {}", bytes.size(), memory.size));

@@ -46,6 +46,11 @@ public:
 
   Memory allocate(std::size_t size) const;
   void release(Memory memory) const;
+  /// Puts memory of a real GPU at those addresses, for as long as the process lives. False where it cannot.
+  bool mapAt(Memory memory, int device) const;
+  /// Lets the simulator's kernels use this process's memory, or no longer.
+  void share(Memory memory) const;
+  void unshare(Memory memory) const;
   void upload(Memory memory, const std::string& bytes) const;
   std::string download(Memory memory) const;
 

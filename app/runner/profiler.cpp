@@ -50,6 +50,8 @@ void runUnderProfiler(const Path& folder, const Job& job, const Path& library, i
   namespace fs = std::filesystem;
   if (std::getenv(insideProfilerVariable) != nullptr) return launchEach(job, library, device);
   ::setenv(insideProfilerVariable, "1", 1);
+  // Its numbers are read back.
+  ::setenv("LC_ALL", "C", 1);
   // Neither vendor's installer adds its folder.
   const char* path = std::getenv("PATH");
   ::setenv("PATH", fmt::format("{}:/usr/local/cuda/bin:/opt/rocm/bin", path != nullptr ? path : "/usr/bin").c_str(), 1);

@@ -34,6 +34,9 @@ void showOnly(GpuApi api, std::size_t device) {
 void setEnvironment(const ProgramJob& job, const Path& folder, const Path& library, int device) {
   for (const auto& [name, value] : job.environment) ::setenv(name.c_str(), value.c_str(), 1);
   ::setenv(captureFolderVariable, folder.c_str(), 1);
+  ::setenv(startingFolderVariable, job.workingFolder.c_str(), 1);
+  if (job.purpose == ProgramJob::Purpose::Order)
+    ::setenv(abi::simulatorJournalVariable, (folder / journalFileName).c_str(), 1);
   ::setenv(abi::simulatorReportsVariable, (folder / reportsFileName).c_str(), 1);
   showOnly(job.api, device);
   for (const std::string& libraries : job.libraryFolders) prepend("LD_LIBRARY_PATH", libraries);
@@ -57,7 +60,11 @@ void runProgramJob(const Path& relativeFolder, const Path& library, int device) 
   const ProgramJob job = readProgramJob(folder);
   const Driver driver(job.api, library);
   const GpuIdentity identity = driver.identify(device);
-  for (const char* name : {traceFileName, reportsFileName}) writeFile(folder / name, "");
+  for (const char* name : {traceFileName, reportsFileName, journalFileName}) writeFile(folder / name, "");
+  for (const char* name : {writtenFolderName, removedFolderName}) fs::remove_all(folder / name);
+  // Another machine may lack the user's folder.
+  const Path ownFolder = folder / writtenFolderName / nearFilesName;
+  fs::create_directories(ownFolder);
   // Copying a folder may lose it.
   fs::permissions(folder / programFileName, fs::perms::owner_exec, fs::perm_options::add);
   setEnvironment(job, folder, library, device);
@@ -69,8 +76,11 @@ void runProgramJob(const Path& relativeFolder, const Path& library, int device) 
   // Both sides see one name, in case they print it.
   std::vector<std::string> arguments{programFileName};
   arguments.insert(arguments.end(), job.arguments.begin(), job.arguments.end());
+  std::error_code absent;
   writeEnding(folder, runChild({folder / programFileName, arguments, folder / outputFileName, folder / errorsFileName,
-                                job.workingFolder, job.secondsAllowed}));
+                                fs::is_directory(job.workingFolder, absent) ? Path(job.workingFolder) : ownFolder,
+                                job.secondsAllowed,
+                                fs::exists(folder / inputFileName) ? folder / inputFileName : "/dev/null"}));
   fs::remove_all(links);
   writeFile(folder / deviceFileName, formatGpuList({identity}));
 }

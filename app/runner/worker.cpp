@@ -1,5 +1,7 @@
 #include "app/runner/worker.h"
 
+#include "app/runner/launch_buffers.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -12,8 +14,6 @@ namespace crosslane {
 namespace {
 
 using Status = LaunchResult::Status;
-
-constexpr std::size_t marginBytes = 4 << 10;
 
 /// Of an error that came while the kernel was being launched or waited for.
 Status classify(abi::Status status, bool simulated) {
@@ -31,24 +31,18 @@ Status classify(abi::Status status, bool simulated) {
   }
 }
 
-JobLaunch withAddresses(JobLaunch launch, const std::vector<Driver::Memory>& buffers) {
-  for (const JobPointer& pointer : launch.pointers) {
-    const abi::DevicePointer address = buffers[pointer.target].address + pointer.targetOffset;
-    std::memcpy(&launch.holderOf(pointer)[pointer.offset], &address, sizeof address);
-  }
-  return launch;
-}
-
 } // namespace
 
 Worker::Worker(const Job& job, const Path& library, int device)
-    : driver_(job.api, library), identity_(driver_.identify(device)),
-      margin_(identity_.simulated ? 0 : marginBytes, '\xa7') {
+    : reservation_(job, marginBytes), driver_(job.api, library), identity_(driver_.identify(device)) {
   // Kernels print to standard output.
   const int printed = ::memfd_create("printed", MFD_CLOEXEC);
   if (printed < 0 || ::fcntl(printed, F_SETFL, O_APPEND) != 0 || ::dup2(printed, STDOUT_FILENO) < 0)
     throw Error(fmt::format("cannot keep what kernels print: {}", std::strerror(errno)));
   driver_.select(device);
+  if (!identity_.simulated)
+    reservation_.handOver(
+        [&](AddressReservation::Range range) { return driver_.mapAt({range.address, range.size}, device); });
   module_ = driver_.loadModule(job.module);
   start_ = driver_.createEvent();
   end_ = driver_.createEvent();
@@ -62,18 +56,14 @@ Worker::Worker(const Job& job, const Path& library, int device)
           variables_.emplace(variable.symbol, Variable{*memory, driver_.download(*memory)});
 }
 
-Driver::Memory Worker::allocate(std::size_t size) const {
-  const Driver::Memory whole = driver_.allocate(size + 2 * margin_.size());
-  for (const std::size_t offset : {std::size_t{0}, margin_.size() + size})
-    driver_.upload({whole.address + offset, margin_.size()}, margin_);
-  return {whole.address + margin_.size(), size};
-}
-
-std::optional<std::size_t> Worker::findOverrun(const std::vector<Driver::Memory>& buffers) const {
-  for (std::size_t i = 0; i < buffers.size(); ++i)
-    for (const abi::DevicePointer start : {buffers[i].address - margin_.size(), buffers[i].address + buffers[i].size})
-      if (driver_.download({start, margin_.size()}) != margin_) return i;
-  return std::nullopt;
+std::vector<std::uint64_t> Worker::placesOf(const JobLaunch& launch, const std::vector<Driver::Memory>& buffers) const {
+  std::vector<std::uint64_t> places(buffers.size());
+  std::ranges::transform(buffers, places.begin(), &Driver::Memory::address);
+  for (const JobVariable& variable : launch.variables) {
+    const auto found = variables_.find(variable.symbol);
+    places.push_back(found != variables_.end() ? found->second.memory.address : 0);
+  }
+  return places;
 }
 
 std::string Worker::takePrinted() const {
@@ -93,13 +83,6 @@ void Worker::upload(const JobLaunch& launch, const std::vector<Driver::Memory>& 
     // Only what differs is written: a constant may lie in read-only memory.
     if (driver_.download(variable.memory) != bytes) driver_.upload(variable.memory, bytes);
   }
-}
-
-std::uint64_t Worker::watchedAddress(const JobLaunch& launch, const std::vector<Driver::Memory>& buffers) const {
-  if (!launch.watch) return 0;
-  const auto [region, offset] = *launch.watch;
-  if (region < buffers.size()) return buffers[region].address + offset;
-  return variables_.at(launch.variables.at(region - buffers.size()).symbol).memory.address + offset;
 }
 
 LaunchResult Worker::execute(JobLaunch& launch, const Watch& running) {
@@ -137,10 +120,8 @@ void Worker::download(const JobLaunch& launch, const std::vector<Driver::Memory>
     result.instructions = known;
     if (const abi::Store* store = probe->lastStore()) result.watchedStore = *store;
   }
-  for (const Driver::Memory& buffer : buffers) {
-    result.buffers.push_back(driver_.download(buffer));
-    result.addresses.push_back(buffer.address);
-  }
+  for (const Driver::Memory& buffer : buffers) result.buffers.push_back(driver_.download(buffer));
+  result.addresses = placesOf(launch, buffers);
   for (const JobVariable& variable : launch.variables) {
     VariableResult& after = result.variables.emplace_back();
     if (const auto found = variables_.find(variable.symbol); found != variables_.end())
@@ -150,17 +131,23 @@ void Worker::download(const JobLaunch& launch, const std::vector<Driver::Memory>
 
 LaunchResult Worker::run(const JobLaunch& launch, const Watch& running) {
   LaunchResult result;
-  std::vector<Driver::Memory> buffers;
   try {
-    for (const std::string& bytes : launch.buffers) buffers.push_back(allocate(bytes.size()));
-    JobLaunch placed = withAddresses(launch, buffers);
+    LaunchBuffers memory(driver_);
+    const bool isPutBack = reservation_.serves(launch);
+    for (std::size_t i = 0; i < launch.buffers.size(); ++i)
+      memory.add(launch.buffers[i].size(), isPutBack ? launch.addresses[i] : 0);
+    memory.fillMargins();
+    const std::vector<Driver::Memory>& buffers = memory.all();
+    const std::vector<std::uint64_t> places = placesOf(launch, buffers);
+    JobLaunch placed = launch;
+    placed.placePointers(places);
     upload(placed, buffers);
     if (const abi::SimulatorProbe* probe = driver_.probe()) {
       probe->setCounting(launch.countAll);
-      probe->watch(watchedAddress(launch, buffers));
+      probe->watch(launch.watch ? places.at(launch.watch->region) + launch.watch->offset : 0);
     }
     result = execute(placed, running);
-    if (const auto overrun = result.status == Status::Ran ? findOverrun(buffers) : std::nullopt)
+    if (const auto overrun = result.status == Status::Ran ? memory.findOverrun() : std::nullopt)
       result = {Status::Faulted, fmt::format("it wrote just outside buffer {} of the launch, which has {} bytes",
                                              *overrun + 1, buffers[*overrun].size)};
     if (result.status == Status::Ran) download(launch, buffers, result);
@@ -175,8 +162,6 @@ LaunchResult Worker::run(const JobLaunch& launch, const Watch& running) {
   } catch (const Error& error) {
     result = {Status::Failed, error.what(), error.cure()};
   }
-  for (const Driver::Memory& buffer : buffers)
-    driver_.release({buffer.address - margin_.size(), buffer.size + 2 * margin_.size()});
   return result;
 }
 

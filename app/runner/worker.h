@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/runner/cache_emptier.h"
+#include "core/run/address_reservation.h"
 
 #include <functional>
 #include <map>
@@ -26,21 +27,19 @@ private:
     std::string initial;
   };
 
-  /// On a real GPU it lies between two margins, since a store that is just outside does not fault there.
-  Driver::Memory allocate(std::size_t size) const;
-  /// The first buffer whose margins were written to.
-  std::optional<std::size_t> findOverrun(const std::vector<Driver::Memory>& buffers) const;
+  /// Where each buffer, and then each variable, lies. 0 for a variable that the module lacks.
+  std::vector<std::uint64_t> placesOf(const JobLaunch& launch, const std::vector<Driver::Memory>& buffers) const;
   /// What has been printed since the last call.
   std::string takePrinted() const;
   void upload(const JobLaunch& launch, const std::vector<Driver::Memory>& buffers);
-  std::uint64_t watchedAddress(const JobLaunch& launch, const std::vector<Driver::Memory>& buffers) const;
   /// Gives the status and the time waited.
   LaunchResult execute(JobLaunch& launch, const Watch& running);
   void download(const JobLaunch& launch, const std::vector<Driver::Memory>& buffers, LaunchResult& result);
 
+  /// It comes first, since a driver takes many addresses for itself.
+  AddressReservation reservation_;
   Driver driver_;
   GpuIdentity identity_;
-  std::string margin_;
   abi::Handle module_ = nullptr;
   abi::Handle start_ = nullptr;
   abi::Handle end_ = nullptr;

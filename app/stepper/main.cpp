@@ -1,6 +1,6 @@
 #include "app/stepper/recorder.h"
 #include "core/base/error.h"
-#include "core/run/job.h"
+#include "core/run/address_reservation.h"
 #include "core/sim/amdgcn/module.h"
 #include "core/sim/probe/probe.h"
 #include "core/sim/ptx/module.h"
@@ -17,7 +17,8 @@ namespace {
 class LoadedLaunch {
 public:
   LoadedLaunch(const Job& job, const std::string& architecture)
-      : module_(job.api == GpuApi::Cuda
+      : reservation_(job),
+        module_(job.api == GpuApi::Cuda
                     ? sim::loadPtx(job.module, memory_)
                     : sim::loadCodeObject(std::as_bytes(std::span(job.module)), architecture, memory_)),
         kernel_(module_->kernel(job.launches.at(0).symbol)) {
@@ -47,15 +48,19 @@ public:
 
 private:
   void placeMemory(JobLaunch& given) {
-    for (const std::string& bytes : given.buffers) buffers.push_back({memory_.allocate(bytes.size()), bytes.size()});
+    const bool isPutBack = reservation_.serves(given);
+    for (std::size_t i = 0; i < given.buffers.size(); ++i) {
+      const sim::Allocation wanted{isPutBack ? given.addresses[i] : 0, given.buffers[i].size()};
+      buffers.push_back(
+          {wanted.address != 0 && memory_.adopt(wanted) ? wanted.address : memory_.allocate(wanted.size), wanted.size});
+    }
     for (const JobVariable& variable : given.variables) {
       const sim::Allocation place = module_->variable(variable.symbol).value_or(sim::Allocation());
       buffers.push_back({place.address, place.size});
     }
-    for (const JobPointer& pointer : given.pointers) {
-      const std::uint64_t address = addressOf({pointer.target, pointer.targetOffset});
-      std::memcpy(&given.holderOf(pointer)[pointer.offset], &address, sizeof address);
-    }
+    std::vector<std::uint64_t> places(buffers.size());
+    std::ranges::transform(buffers, places.begin(), &TracedBuffer::address);
+    given.placePointers(places);
     for (std::size_t i = 0; i < buffers.size(); ++i) {
       const std::string& bytes =
           i < given.buffers.size() ? given.buffers[i] : given.variables[i - given.buffers.size()].bytes;
@@ -63,6 +68,7 @@ private:
     }
   }
 
+  AddressReservation reservation_;
   sim::GlobalMemory memory_;
   sim::DeviceServices services_{memory_};
   std::unique_ptr<sim::Module> module_;

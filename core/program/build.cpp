@@ -23,7 +23,7 @@ constexpr const char* programName = "program";
 constexpr const char* standInsName = "libcrosslane_stand_ins.so";
 constexpr std::size_t linkerLinesQuoted = 8;
 /// Part of the cache's key: raise it when the way of building changes.
-constexpr int recipe = 4;
+constexpr int recipe = 5;
 
 /// The first group of the match, or nothing.
 std::string captured(const QRegularExpression& pattern, const std::string& text) {
@@ -33,7 +33,7 @@ std::string captured(const QRegularExpression& pattern, const std::string& text)
 /// `cublas` for `cublasSgemm`.
 std::string mathLibraryOf(const std::string& function) {
   static const QRegularExpression name(
-      "^((?:cu|hip|roc)(?:blas|rand|fft|sparse|solver|dnn|tensor|rtc)|nvrtc|nccl)\\w+$");
+      "^((?:cu|hip|roc)(?:blasLt|blas|rand|fft|sparse|solver|dnn|tensor|rtc)|nvrtc|nccl)\\w+$");
   return captured(name, function);
 }
 
@@ -102,7 +102,8 @@ void buildStandIns(const std::set<std::string>& symbols, const Path& compiler, c
 Arguments vendorLibraries(const std::set<std::string>& symbols, GpuApi api, const Toolchain& toolchain) {
   std::set<std::string> libraries;
   for (const std::string& symbol : symbols) {
-    if (const std::string library = mathLibraryOf(symbol); !library.empty()) libraries.insert("-l" + library);
+    if (const std::string library = mathLibraryOf(symbol); !library.empty())
+      libraries.insert("-l" + (library == "hipblasLt" ? "hipblaslt" : library));
     if (isVendorFunction(symbol) && symbol.starts_with("cu") && std::isupper(symbol[2]) != 0)
       libraries.insert("-l:libcuda.so.1");
   }

@@ -121,6 +121,7 @@ private:
     const std::string& architecture = device_.identity.architecture;
     Arguments arguments{"-c",
                         "-gline-tables-only",
+                        folder.prefixMapOption(),
                         relocatable ? "-fgpu-rdc" : "-fno-gpu-rdc",
                         "-Xclang",
                         "-header-include-file",

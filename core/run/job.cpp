@@ -40,7 +40,7 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr std::uint64_t maxDocumentBytes = 256 << 20;
-constexpr int formatVersion = 2;
+constexpr int formatVersion = 3;
 
 std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'; }
 
@@ -92,7 +92,7 @@ Path resultStem(const Path& folder, std::size_t launch) { return folder / fmt::f
 void checkPointer(JobLaunch& launch, const JobPointer& pointer) {
   const std::string& holder = launch.holderOf(pointer);
   if (pointer.offset > holder.size() || holder.size() - pointer.offset < sizeof(std::uint64_t) ||
-      pointer.target >= launch.buffers.size())
+      pointer.target >= launch.buffers.size() + launch.variables.size())
     throw std::out_of_range("a pointer is out of place");
 }
 
@@ -106,13 +106,17 @@ JobLaunch decodeLaunch(const Document& document, const Json& json) {
                    .fuseMultiplyAdd = json.at("fuse"),
                    .reverseOrder = json.at("reverse"),
                    .timedRuns = json.at("timed_runs"),
-                   .countAll = json.at("count_all")};
+                   .countAll = json.at("count_all"),
+                   .addresses = json.at("addresses"),
+                   .needsAddresses = json.at("needs_addresses")};
   if (json.contains("watch")) launch.watch = json["watch"].get<JobWatch>();
   for (const Json& argument : json.at("arguments")) launch.arguments.push_back(document.load(argument));
   for (const Json& buffer : json.at("buffers")) launch.buffers.push_back(document.load(buffer));
   for (const Json& entry : json.at("variables"))
     launch.variables.push_back({entry.at("symbol"), document.load(entry.at("bytes"))});
   for (const JobPointer& pointer : launch.pointers) checkPointer(launch, pointer);
+  if (!launch.addresses.empty() && launch.addresses.size() != launch.buffers.size())
+    throw std::out_of_range("a buffer has no address");
   return launch;
 }
 
@@ -121,6 +125,13 @@ JobLaunch decodeLaunch(const Document& document, const Json& json) {
 std::string& JobLaunch::holderOf(const JobPointer& pointer) {
   if (pointer.holder == JobPointer::Holder::Variable) return variables.at(pointer.index).bytes;
   return (pointer.holder == JobPointer::Holder::Buffer ? buffers : arguments).at(pointer.index);
+}
+
+void JobLaunch::placePointers(const std::vector<std::uint64_t>& places) {
+  for (const JobPointer& pointer : pointers) {
+    const std::uint64_t address = places.at(pointer.target) + pointer.targetOffset;
+    std::memcpy(&holderOf(pointer)[pointer.offset], &address, sizeof address);
+  }
 }
 
 void writeJob(const Path& folder, const Job& job) {
@@ -139,7 +150,9 @@ void writeJob(const Path& folder, const Job& job) {
               {"fuse", launch.fuseMultiplyAdd},
               {"reverse", launch.reverseOrder},
               {"timed_runs", launch.timedRuns},
-              {"count_all", launch.countAll}};
+              {"count_all", launch.countAll},
+              {"addresses", launch.addresses},
+              {"needs_addresses", launch.needsAddresses}};
     if (launch.watch) json["watch"] = *launch.watch;
     json["arguments"] = json["buffers"] = json["variables"] = Json::array();
     for (const std::string& argument : launch.arguments) json["arguments"].push_back(document.store(argument));

@@ -15,7 +15,7 @@ namespace crosslane {
 
 enum class GpuApi { Cuda, Hip };
 
-/// A place where the runner writes an address in one of the launch's buffers.
+/// A place where the runner writes an address in one of the launch's buffers or variables.
 struct JobPointer {
   enum class Holder { Argument, Buffer, Variable };
 
@@ -23,7 +23,7 @@ struct JobPointer {
   /// Which argument, buffer or variable holds it, and where.
   std::size_t index = 0;
   std::size_t offset = 0;
-  /// Which buffer it points into, and where.
+  /// What it points into, counting the buffers and then the variables, and where.
   std::size_t target = 0;
   std::size_t targetOffset = 0;
 
@@ -68,7 +68,13 @@ struct JobLaunch {
   /// Has the simulator count lanes and memory accesses too.
   bool countAll = false;
   std::optional<JobWatch> watch;
+  /// Where each buffer is to lie, or 0 for anywhere. Empty is anywhere for all.
+  std::vector<std::uint64_t> addresses;
+  /// It holds addresses that `pointers` does not name, so its buffers can lie nowhere else.
+  bool needsAddresses = false;
 
+  /// Given where each buffer, and then each variable, lies.
+  void placePointers(const std::vector<std::uint64_t>& places);
   /// Throws std::out_of_range where there is none.
   std::string& holderOf(const JobPointer& pointer);
 
@@ -116,7 +122,7 @@ struct LaunchResult {
   /// After the launch, in the job's order.
   std::vector<std::string> buffers;
   std::vector<VariableResult> variables;
-  /// Where each buffer lay.
+  /// Where each buffer, and then each variable, lay.
   std::vector<std::uint64_t> addresses;
   /// Of each timed run, between two device events. A simulator gives none.
   std::vector<double> deviceMilliseconds;

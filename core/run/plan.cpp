@@ -73,6 +73,7 @@ Trial secondRunOf(Trial trial, const KernelInfo& kernel) {
       return other.target == pointer.target && &other != &pointer;
     };
     if (pointer.holder != JobPointer::Holder::Argument || !kernel.parameters[pointer.index].isOnlyWritten ||
+        pointer.target >= trial.launch.buffers.size() || trial.launch.needsAddresses ||
         std::ranges::any_of(trial.launch.pointers, sharesTarget))
       continue;
     std::ranges::fill(trial.launch.buffers[pointer.target], '\x5a');

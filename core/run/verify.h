@@ -48,6 +48,8 @@ struct VerifyRequest {
   RestOfProgram restOfPort;
   /// Told of each step, on the calling thread.
   std::function<void(const std::string&)> progress;
+  /// A whole program's standard input. Empty is none.
+  Path inputFile;
 };
 
 /// Runs the original and its port, and compares them. Throws Error where that could not be done, or Cancelled.

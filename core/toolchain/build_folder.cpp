@@ -85,6 +85,16 @@ std::string BuildFolder::withUserPaths(std::string text) const {
   return text;
 }
 
+std::string BuildFolder::withRelativePaths(std::string text) const {
+  for (const Path& copy : copies_) replaceAll(text, copy.string() + '/', "");
+  return text;
+}
+
+std::string BuildFolder::prefixMapOption() const {
+  return fmt::format("-fdebug-prefix-map={}={}", source_.parent_path().string(),
+                     request_.source.path.parent_path().string());
+}
+
 void BuildFolder::addWarnings(const std::vector<Diagnostic>& warnings) {
   for (const Diagnostic& warning : warnings)
     if (std::ranges::find(warnings_, warning) == warnings_.end()) warnings_.push_back(warning);

@@ -23,6 +23,10 @@ public:
   bool isSource(const Path& path) const;
   /// Puts the user's paths in place of the private ones.
   std::string withUserPaths(std::string text) const;
+  /// Leaves the private folder out of paths, for PTX, in which not every path can stand.
+  std::string withRelativePaths(std::string text) const;
+  /// Has clang name the user's folder in line tables.
+  std::string prefixMapOption() const;
 
   static void writeScratch(const Path& file, std::string_view text);
   void replaceSource(std::string_view text) const;

@@ -42,8 +42,9 @@ public:
   std::string deviceCode(View /*view*/, const CompileRequest& request, const Toolchain& toolchain,
                          std::stop_token stop) const override {
     BuildFolder folder(request, std::move(stop));
-    return compileHip(folder, toolchain.requireHip(), request.architecture,
-                      {"--cuda-device-only", "--no-gpu-bundle-output", "-gline-tables-only", "-c"})
+    return compileHip(
+               folder, toolchain.requireHip(), request.architecture,
+               {"--cuda-device-only", "--no-gpu-bundle-output", "-gline-tables-only", folder.prefixMapOption(), "-c"})
         .bytes;
   }
 };

@@ -119,7 +119,7 @@ public:
     return compileOfAnyAge(request, [&](const CompileRequest& compiled) {
       BuildFolder folder(compiled, stop);
       const CompilerOutput ptx = ptxCompiler_.compile(folder, cuda);
-      if (view == View::Ptx) return ptx.bytes;
+      if (view == View::Ptx) return folder.withRelativePaths(ptx.bytes);
       assembleCubin(folder, cuda, ptx, folder.file("source.cubin"));
       return readFile(folder.file("source.cubin"));
     });

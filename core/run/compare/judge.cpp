@@ -287,10 +287,7 @@ std::string describeFailure(std::string_view side, const LaunchResult& result) {
                                 : result.status == Status::TimedOut ? "did not end"
                                 : result.status == Status::Refused  ? "cannot be launched so"
                                                                     : "could not be run";
-  // The device names lines of the private copy that was compiled.
-  static const QRegularExpression privateFolder(R"(/\S*crosslane-\w{6}/(_/)*)");
-  const std::string cause = QString::fromStdString(result.cause).remove(privateFolder).toStdString();
-  return fmt::format("the {} {}: {}.{}{}", side, what, cause, result.cure.empty() ? "" : " ", result.cure);
+  return fmt::format("the {} {}: {}.{}{}", side, what, result.cause, result.cure.empty() ? "" : " ", result.cure);
 }
 
 } // namespace crosslane

@@ -27,6 +27,8 @@ struct ParameterInfo {
   ValueUse pointed;
   /// It is a pointer that the kernel stores through, and is not seen to load through.
   bool isOnlyWritten = false;
+  /// What the instructions make of it, whatever is declared.
+  Layout usage;
 };
 
 /// What the instructions say of how a kernel is meant to be launched. Read from PTX only.

@@ -44,6 +44,7 @@ ParameterInfo describeParameter(const ptx::Variable& declared, std::size_t index
     if (origin.offset < declared.bytes() && sizeOf(field.type) <= declared.bytes() - origin.offset)
       fields.push_back(std::move(field));
   }
+  parameter.usage = parameter.layout;
   return parameter;
 }
 

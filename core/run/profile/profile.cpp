@@ -144,6 +144,8 @@ private:
     TraceReader trace = recording.trace();
     trace.readToEnd();
     report_.timeline = trace.spans;
+    if (recording.ending.code != 0)
+      report_.method += fmt::format(" The program exited with status {}.", recording.ending.code);
     if (port_) {
       // From here on the launches are the port's own.
       inventory_ = port_->declaredInventory();

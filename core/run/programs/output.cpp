@@ -114,8 +114,11 @@ OutputComparison compareOutput(std::string_view original, std::string_view port,
   if (lost.empty() && gained.empty())
     return {allowances.anyOrder ? "" : "the port prints the original's lines in another order or with other line ends"};
 
-  static const QRegularExpression device =
-      caseless(R"(nvidia|\bamd\b|simulator|\b(gfx|sm_)\d|capability|multiprocessor|^\W*device\W*(\d|name|count))");
+  static const QRegularExpression device = caseless(
+      R"(nvidia|\bamd\b|simulator|\b(gfx|sm[_ ])\d|capability|multiprocessor|^\W*device\W*(\d|name|count))"
+      R"(|\b(shared|global|constant|total|free|device) ?mem|registers|warp ?size|clock ?(rate|freq)|bus ?width)"
+      R"(|\bmax\w*\W+(\w+ ){0,3}(threads?|blocks?|grid)\b|mem\w* pitch|texture align|revision|cache size)"
+      R"(|device overlap|\b(cuda|hip) ver|multi.processors)");
   const auto withoutDevice = [&](Lines lines) {
     if (allowances.asksAboutDevice)
       std::erase_if(lines, [](std::string_view line) { return asText(line).contains(device); });

@@ -37,9 +37,10 @@ Layout combine(const Allocation& allocation) {
 }
 
 void giveType(Allocation& allocation, std::size_t offset, const Layout& layout, const std::string& name) {
-  if (offset == allocation.size || layout.size == 0) return;
-  if (offset == 0 || allocation.name.empty())
+  const bool tellsType = offset != allocation.size && layout.size != 0;
+  if ((offset == 0 && tellsType) || allocation.name.empty())
     allocation.name = allocation.symbol.empty() ? name : variableName(allocation.symbol);
+  if (!tellsType) return;
   // A pointer into the middle of an array tells nothing new.
   if (const auto above = allocation.types.upper_bound(offset); above != allocation.types.begin()) {
     const auto& [start, known] = *std::prev(above);
@@ -48,6 +49,101 @@ void giveType(Allocation& allocation, std::size_t offset, const Layout& layout, 
   allocation.types[offset] = &layout;
   allocation.layout = combine(allocation);
 }
+
+/// Null for padding, which may hold anything, an old address included.
+const Field* fieldAt(const Layout& layout, std::size_t offset) {
+  offset %= layout.size;
+  const auto after = std::ranges::upper_bound(layout.fields, offset, {}, &Field::offset);
+  if (after == layout.fields.begin()) return nullptr;
+  const Field& field = *std::prev(after);
+  return offset < field.offset + sizeOf(field.type) ? &field : nullptr;
+}
+
+bool mayHideAddress(const Layout& layout, std::size_t offset) {
+  for (std::size_t byte = offset; byte < offset + sizeOf(Scalar::Pointer); ++byte)
+    if (const Field* field = fieldAt(layout, byte); field == nullptr || field->type == Scalar::Pointer) return false;
+  return true;
+}
+
+class Follower {
+public:
+  Follower(const TraceReader& trace, const TracedLaunch& launch, const KernelInfo& kernel)
+      : trace_(trace), launch_(launch), kernel_(kernel), offsets_(argumentOffsets(kernel)) {}
+
+  Reached run(const Inventory& inventory) {
+    for (const VariableInfo& variable : inventory.variables)
+      if (const auto found = trace_.variables.find(variableName(variable.symbol)); found != trace_.variables.end())
+        reach({found->second}, &variable.layout, found->first);
+    for (std::size_t i = 0; i < kernel_.parameters.size(); ++i) followDeclared(kernel_.parameters[i], offsets_[i]);
+    followDeclaredInMemory();
+    for (std::size_t i = 0; i < kernel_.parameters.size(); ++i) followHidden(kernel_.parameters[i], offsets_[i]);
+    // The list grows as it is gone through.
+    for (std::size_t next = 0; next < reached_.allocations.size(); ++next) {
+      followDeclaredInMemory();
+      const std::shared_ptr<Allocation> holder = reached_.allocations[next];
+      for (const std::size_t offset : holder->addressOffsets)
+        if (mayHideAddress(holder->layout, offset))
+          follow({holder, offset, {}, fmt::format("{:.60}+{}", holder->name, offset), false}, holder->bytes, nullptr);
+    }
+    return std::move(reached_);
+  }
+
+private:
+  void reach(const Place& place, const Layout* layout, const std::string& name) {
+    static const Layout unknown;
+    giveType(*place.allocation, place.offset, layout != nullptr ? *layout : unknown, name);
+    if (seen_.insert(place.allocation->number).second) reached_.allocations.push_back(place.allocation);
+  }
+
+  void follow(Link link, std::string_view bytes, const Layout* pointee) {
+    link.target = trace_.resolve(loadBits(Scalar::Pointer, bytes, link.offset));
+    if (!link.target.allocation) return;
+    // What the instructions tell of a type never replaces what a declaration does.
+    reach(link.target, link.isDeclared || link.target.allocation->types.empty() ? pointee : nullptr, link.name);
+    reached_.links.push_back(std::move(link));
+  }
+
+  void followDeclared(const ParameterInfo& parameter, std::size_t start) {
+    for (const Field& field : parameter.layout.fields)
+      if (field.type == Scalar::Pointer)
+        follow({.offset = start + field.offset, .name = parameter.name + field.path}, launch_.arguments,
+               field.pointee.get());
+  }
+
+  void followHidden(const ParameterInfo& parameter, std::size_t start) {
+    for (std::size_t offset = 0; offset + sizeOf(Scalar::Pointer) <= parameter.layout.size;
+         offset += sizeOf(Scalar::Pointer)) {
+      const Field* declared = fieldAt(parameter.layout, offset);
+      if (!mayHideAddress(parameter.layout, offset) && (kernel_.isDeclared || declared != nullptr)) continue;
+      const auto used = std::ranges::find(parameter.usage.fields, offset, &Field::offset);
+      follow({nullptr, start + offset, {}, parameter.name + (declared != nullptr ? declared->path : ""), false},
+             launch_.arguments, used != parameter.usage.fields.end() ? used->pointee.get() : nullptr);
+    }
+  }
+
+  void followDeclaredInMemory() {
+    while (searched_ < reached_.allocations.size()) {
+      const std::shared_ptr<Allocation> holder = reached_.allocations[searched_++];
+      if (std::ranges::count(holder->layout.fields, Scalar::Pointer, &Field::type) == 0) continue;
+      // Its name and its layout may change on the way.
+      const std::string name = holder->name;
+      Layout(holder->layout).forEach(holder->size, [&](const Field& field, std::size_t element, std::size_t offset) {
+        if (field.type == Scalar::Pointer)
+          follow({.holder = holder, .offset = offset, .name = fmt::format("{:.60}[{}]{}", name, element, field.path)},
+                 trace_.bytesOf(*holder), field.pointee.get());
+      });
+    }
+  }
+
+  const TraceReader& trace_;
+  const TracedLaunch& launch_;
+  const KernelInfo& kernel_;
+  std::vector<std::size_t> offsets_;
+  Reached reached_;
+  std::set<std::size_t> seen_;
+  /// How many of the allocations have had their declared pointers followed.
+  std::size_t searched_ = 0;
+};
 
 } // namespace
 
@@ -67,44 +163,9 @@ Layout layoutFrom(const Layout& layout, std::size_t offset) {
 
 Reached followPointers(const TraceReader& trace, const TracedLaunch& launch, const KernelInfo& kernel,
                        const Inventory& inventory) {
-  Reached reached;
-  std::set<std::size_t> seen;
-  const auto reach = [&](const Place& place, const Layout& layout, const std::string& name) {
-    giveType(*place.allocation, place.offset, layout, name);
-    if (seen.insert(place.allocation->number).second) reached.allocations.push_back(place.allocation);
-  };
-  const auto follow = [&](Link link, std::string_view bytes, const Field& field) {
-    link.target = trace.resolve(loadBits(Scalar::Pointer, bytes, link.offset));
-    if (!link.target.allocation) return;
-    static const Layout unknown;
-    reach(link.target, field.pointee ? *field.pointee : unknown, link.name);
-    reached.links.push_back(std::move(link));
-  };
-
-  for (const VariableInfo& variable : inventory.variables)
-    if (const auto found = trace.variables.find(variableName(variable.symbol)); found != trace.variables.end())
-      reach({found->second}, variable.layout, found->first);
-  const std::vector<std::size_t> offsets = argumentOffsets(kernel);
-  if (offsets.back() != launch.arguments.size())
+  if (argumentOffsets(kernel).back() != launch.arguments.size())
     throw Error("the program's trace is of other kernels", "Run it again.");
-  for (std::size_t i = 0; i < kernel.parameters.size(); ++i)
-    for (const Field& field : kernel.parameters[i].layout.fields)
-      if (field.type == Scalar::Pointer)
-        follow({.offset = offsets[i] + field.offset, .name = kernel.parameters[i].name + field.path}, launch.arguments,
-               field);
-
-  // The list grows as it is gone through, and a holder's layout may change.
-  for (std::size_t next = 0; next < reached.allocations.size();) {
-    const std::shared_ptr<Allocation> holder = reached.allocations[next++];
-    if (std::ranges::count(holder->layout.fields, Scalar::Pointer, &Field::type) == 0) continue;
-    const std::string name = holder->name;
-    Layout(holder->layout).forEach(holder->size, [&](const Field& field, std::size_t element, std::size_t offset) {
-      if (field.type == Scalar::Pointer)
-        follow({.holder = holder, .offset = offset, .name = fmt::format("{:.60}[{}]{}", name, element, field.path)},
-               trace.bytesOf(*holder), field);
-    });
-  }
-  return reached;
+  return Follower(trace, launch, kernel).run(inventory);
 }
 
 } // namespace crosslane

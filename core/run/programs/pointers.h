@@ -5,13 +5,15 @@
 
 namespace crosslane {
 
-/// A pointer that a declaration names, and where it leads.
+/// An address, and where it leads.
 struct Link {
   /// Null for the launch's arguments.
   std::shared_ptr<Allocation> holder;
   std::size_t offset = 0;
   Place target;
   std::string name;
+  /// Otherwise it may be a number that only looks like one, so it is never changed.
+  bool isDeclared = true;
 };
 
 struct Reached {
@@ -21,8 +23,8 @@ struct Reached {
   std::vector<Link> links;
 };
 
-/// Follows the declared pointers from a launch's arguments and the variables, and gives what they lead to its name and
-/// layout. Nothing else is ever taken for a pointer.
+/// Follows the pointers from a launch's arguments and the variables, and gives what they lead to its name and layout.
+/// Then it follows the other values that lie within an allocation.
 Reached followPointers(const TraceReader& trace, const TracedLaunch& launch, const KernelInfo& kernel,
                        const Inventory& inventory);
 

@@ -18,6 +18,8 @@ struct ProgramJob {
     Timeline,
     /// Runs it as it is, without the capture library.
     Run,
+    /// Runs it on the simulator with new memory filled, and adds no wait to its own.
+    Order,
   };
 
   GpuApi api = GpuApi::Cuda;

@@ -38,12 +38,17 @@ ProgramJob jobFor(const BuiltProgram& program, const RecordOptions& options, con
                  .libraryFolders = {program.libraryFolders.begin(), program.libraryFolders.end()},
                  .fill = options.fill};
   const double seconds = options.timeLimit ? std::chrono::duration<double>(*options.timeLimit).count() : 0;
-  job.secondsAllowed = std::max(job.secondsAllowed, static_cast<std::uint32_t>(seconds));
+  job.secondsAllowed =
+      options.secondsAllowed.value_or(std::max(job.secondsAllowed, static_cast<std::uint32_t>(seconds)));
+  if (!options.input.empty()) writeFile(folder / inputFileName, readFile(options.input));
   if (device.identity.simulated) {
     const RunOptions simulator{
         .reverseOrder = options.reverseOrder, .fuseMultiplyAdd = options.fused, .kernelSeconds = seconds};
     for (const auto& [name, value] : programCommand(program, simulator).environment)
       if (!name.starts_with("LD_")) job.environment[name] = value;
+    if (options.heldStream) job.environment[abi::simulatorHeldStreamVariable] = std::to_string(*options.heldStream);
+    // Then nothing but the streams' order varies from one run to the next.
+    if (options.purpose == ProgramJob::Purpose::Order) job.environment["CROSSLANE_SIM_THREADS"] = "1";
   } else {
     bringCudaRuntime(program, folder);
   }
@@ -64,17 +69,26 @@ void writeJobFolder(const BuiltSide& side, const DeviceInfo& device, const Inven
   writeProgramJob(folder, job);
 }
 
-bool asksAboutDevice(const Path& executable) {
-  return std::ranges::any_of(readImports(readFile(executable)).symbols, [](const std::string& symbol) {
-    return std::ranges::any_of(std::array{"GetDeviceProperties", "DeviceGetAttribute", "Occupancy", "GetDeviceCount",
-                                          "MemGetInfo", "FuncGetAttributes"},
-                               [&](const char* part) { return contains(symbol, part); });
-  });
+void readHabits(Recording& recording) {
+  const std::string executable = readFile(recording.folder / programFileName);
+  const std::set<std::string> symbols = readImports(executable).symbols;
+  const auto calls = [&](std::initializer_list<std::string_view> parts) {
+    return std::ranges::any_of(symbols, [&](const std::string& symbol) {
+      return std::ranges::any_of(parts, [&](std::string_view part) { return contains(symbol, part); });
+    });
+  };
+  recording.asksAboutDevice = calls(
+      {"GetDeviceProperties", "DeviceGetAttribute", "Occupancy", "GetDeviceCount", "MemGetInfo", "FuncGetAttributes"});
+  recording.isAsynchronous = calls({"Stream", "Event", "Host", "Managed", "Graph", "MallocWithFlags"});
+  // An executable may define the C library's variables for itself, so they are not among its imports.
+  const auto names = [&](std::string symbol) { return contains(executable, '\0' + std::move(symbol) + '\0'); };
+  recording.lacksInput = !fs::exists(recording.folder / inputFileName) &&
+                         (names("stdin") || names("_ZSt3cin") || names("scanf") || calls({"_scanf", "getchar"}));
 }
 
 void findTrouble(Recording& recording, std::uint32_t secondsAllowed) {
   const std::string reports = readFile(recording.folder / reportsFileName);
-  const std::string errors = readFile(recording.folder / errorsFileName, maxOutputBytes);
+  const std::string& errors = recording.errors;
   const std::string_view lastWords =
       trim(std::string_view(errors).substr(errors.size() - std::min(errors.size(), errorBytesQuoted)));
   constexpr int couldNotStart = 127;
@@ -115,7 +129,9 @@ Recording record(const BuiltSide& side, const Inventory& inventory, const Record
   recording.fill = job.fill;
   recording.ending = readEnding(recording.folder);
   recording.output = readFile(recording.folder / outputFileName, maxOutputBytes);
-  recording.asksAboutDevice = asksAboutDevice(recording.folder / programFileName);
+  recording.errors = readFile(recording.folder / errorsFileName, maxOutputBytes);
+  recording.isSimulated = !job.environment.empty();
+  readHabits(recording);
   findTrouble(recording, job.secondsAllowed);
   return recording;
 }

@@ -16,12 +16,18 @@ struct Recording {
   std::uint8_t fill = 0;
   ProgramEnding ending;
   std::string output;
+  std::string errors;
+  bool isSimulated = false;
   /// Why it did not run to an exit of its own choosing; empty where it did.
   std::string trouble;
   /// The trouble is the simulator's or the time limit's, and says nothing of the program.
   bool isInconclusive = false;
   /// It asks about its GPU, and so may rightly do other things on another.
   bool asksAboutDevice = false;
+  /// It names standard input, and was given none.
+  bool lacksInput = false;
+  /// It has calls whose work the host may see before that is done.
+  bool isAsynchronous = false;
 
   TraceReader trace() const { return {folder / traceFileName, static_cast<char>(fill)}; }
 };
@@ -40,6 +46,12 @@ struct RecordOptions {
   /// On the simulator of the side's architecture, whatever its device is.
   bool simulated = false;
   bool reverseOrder = false;
+  /// Its standard input; empty for none.
+  Path input;
+  /// As abi::simulatorHeldStreamVariable counts.
+  std::optional<unsigned> heldStream;
+  /// For the whole run, in place of the usual limit.
+  std::optional<std::uint32_t> secondsAllowed;
 };
 
 /// Builds one side as a program and runs it, or reads the run from an imported job. Throws Error or Cancelled.

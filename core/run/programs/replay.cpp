@@ -11,15 +11,6 @@ namespace {
 
 using Holder = JobPointer::Holder;
 
-bool hidesAddress(const TraceReader& trace, const Reached& reached, const Allocation* holder, std::string_view bytes) {
-  std::set<std::size_t> declared;
-  for (const Link& link : reached.links)
-    if (link.holder.get() == holder) declared.insert(link.offset);
-  for (std::size_t offset = 0; offset + sizeOf(Scalar::Pointer) <= bytes.size(); offset += sizeOf(Scalar::Pointer))
-    if (trace.resolve(loadBits(Scalar::Pointer, bytes, offset)).allocation && !declared.contains(offset)) return true;
-  return false;
-}
-
 /// Padding may hold anything, an old address included.
 std::string withoutPadding(const TracedLaunch& launch, const KernelInfo& kernel) {
   std::string bytes(launch.arguments.size(), '\0');
@@ -34,7 +25,6 @@ std::optional<Trial> makeReplay(const TraceReader& trace, const TracedLaunch& la
                                 const Inventory& inventory) {
   const Reached reached = followPointers(trace, launch, kernel, inventory);
   const std::string arguments = kernel.isDeclared ? withoutPadding(launch, kernel) : launch.arguments;
-  if (hidesAddress(trace, reached, nullptr, arguments)) return std::nullopt;
   Trial trial{{kernel.symbol, launch.shape.grid, launch.shape.block, launch.shape.sharedBytes}};
   trial.watchVariables(kernel, inventory);
   const std::vector<std::size_t> offsets = argumentOffsets(kernel);
@@ -44,9 +34,9 @@ std::optional<Trial> makeReplay(const TraceReader& trace, const TracedLaunch& la
   std::map<const Allocation*, JobPointer> homes;
   for (const std::shared_ptr<Allocation>& allocation : reached.allocations) {
     const std::string& bytes = trace.bytesOf(*allocation);
-    if (hidesAddress(trace, reached, allocation.get(), bytes)) return std::nullopt;
     if (allocation->symbol.empty()) {
       homes[allocation.get()] = {Holder::Buffer, trial.addBuffer({allocation->name, allocation->layout}, bytes)};
+      trial.launch.addresses.push_back(allocation->address);
       continue;
     }
     // A variable with addresses of functions in it keeps each side's own.
@@ -60,14 +50,16 @@ std::optional<Trial> makeReplay(const TraceReader& trace, const TracedLaunch& la
   }
   for (const Link& link : reached.links) {
     const auto target = homes.find(link.target.allocation.get());
-    if (target == homes.end() || target->second.holder != Holder::Buffer) return std::nullopt;
+    const bool isInBuffer = link.target.allocation->symbol.empty();
+    if (target == homes.end() || (!link.isDeclared && !isInBuffer)) return std::nullopt;
+    trial.launch.needsAddresses |= !link.isDeclared;
+    if (!link.isDeclared) continue;
+    const std::size_t region = target->second.index + (isInBuffer ? 0 : trial.launch.buffers.size());
     const std::size_t argument = std::ranges::upper_bound(offsets, link.offset) - offsets.begin() - 1;
     if (!link.holder)
-      trial.addPointer(
-          {Holder::Argument, argument, link.offset - offsets[argument], target->second.index, link.target.offset});
+      trial.addPointer({Holder::Argument, argument, link.offset - offsets[argument], region, link.target.offset});
     else if (const auto home = homes.find(link.holder.get()); home != homes.end())
-      trial.addPointer(
-          {home->second.holder, home->second.index, link.offset, target->second.index, link.target.offset});
+      trial.addPointer({home->second.holder, home->second.index, link.offset, region, link.target.offset});
   }
   return trial;
 }

@@ -12,12 +12,12 @@ struct Replay {
   /// Among the captured launches, from 0.
   std::size_t launch = 0;
   const KernelInfo* kernel = nullptr;
-  /// None where an address lies where no declaration names a pointer, so that it cannot be moved.
+  /// Its buffers go back at their addresses. None for the hiddenAddressObstacle.
   std::optional<Trial> trial;
 };
 
 inline constexpr const char* hiddenAddressObstacle =
-    "it gets an address in a value that is not declared as a pointer, so it cannot be run by itself";
+    "it gets an address in a device variable that cannot be moved with that variable, so it cannot be run by itself";
 
 /// Those that `wanted` chooses, in order.
 std::vector<Replay> extractLaunches(const Recording& recording, const Inventory& inventory,

@@ -3,6 +3,7 @@
 #include "core/base/symbols.h"
 #include "core/run/programs/pointers.h"
 #include "core/run/programs/replay.h"
+#include "core/run/programs/reshaping.h"
 
 #include <fmt/core.h>
 
@@ -21,11 +22,6 @@ constexpr double driftLimit = 0.01;
 
 /// The same memory in the original, the port, and the original's two further runs, which may be missing.
 using Copies = std::array<std::string, 4>;
-
-std::string describeShape(const TraceShape& shape) {
-  return fmt::format("grid {}x{}x{}, block {}x{}x{} and {} shared bytes", shape.grid.x, shape.grid.y, shape.grid.z,
-                     shape.block.x, shape.block.y, shape.block.z, shape.sharedBytes);
-}
 
 class Scanner {
 public:
@@ -70,16 +66,20 @@ private:
     std::deque<TracedCopy> port;
   };
 
-  bool mayPartRightly() const {
-    return orderMatters_ || scan_.reordered || !scan_.unstable.empty() || (asksAboutDevice_ && !scan_.reshaped.empty());
+  /// Why a right port, too, may part from the original here. Empty where it may not.
+  std::string excuse() const {
+    if (orderMatters_ || scan_.reordered || !scan_.unstable.empty())
+      return " The original's own results depend on the order of its threads.";
+    return asksAboutDevice_ && !scan_.reshaped.empty() ? " The program asks about its device." : "";
   }
 
   void part(bool isCertain, const std::string& detail, std::optional<Difference> difference = {}) {
     if (!scan_.parting)
-      scan_.parting = Parting{isCertain && !mayPartRightly() ? Verdict::Differ : Verdict::NotShown,
+      scan_.parting = Parting{isCertain && excuse().empty() ? Verdict::Differ : Verdict::NotShown,
                               {},
                               {},
-                              detail + (scan_.reshaped.empty() ? "" : " Before that, " + scan_.reshaped),
+                              detail + (scan_.reshaped.empty() ? "" : " Before that, " + scan_.reshaped) +
+                                  (isCertain ? excuse() : ""),
                               std::move(difference)};
   }
 
@@ -137,24 +137,9 @@ private:
 
   /// Another shape is no fault in itself: a port may be tuned, and a program may size its grid to the GPU.
   void noteReshaping(const TracedLaunch& ours, const TracedLaunch& theirs) {
-    const auto note = [&](const std::string& what, const std::string& original, const std::string& port) {
-      if (scan_.reshaped.empty())
-        scan_.reshaped = fmt::format("launch {} ({}) had {}{} in the original and {} in the port.", launch_ + 1,
-                                     kernel_->name, what, original, port);
-    };
-    if (ours.shape != theirs.shape) note("", describeShape(ours.shape), describeShape(theirs.shape));
-    const std::vector<std::size_t> offsets = argumentOffsets(*kernel_->original);
-    for (std::size_t i = 0; i < kernel_->original->parameters.size(); ++i) {
-      const ParameterInfo& parameter = kernel_->original->parameters[i];
-      const auto argument = [&](const TracedLaunch& launch) {
-        return std::string_view(launch.arguments).substr(offsets[i], parameter.layout.size);
-      };
-      for (const Mismatch& value : findMismatches(parameter.layout, argument(ours), argument(theirs)))
-        if (value.field->type != Scalar::Pointer && !original_.resolve(value.expected).allocation &&
-            !(value.isFloat() && scan_.rounded))
-          note(parameter.name + value.field->path + " = ", formatValue(value.field->type, value.expected),
-               formatValue(value.field->type, value.actual));
-    }
+    if (!scan_.reshaped.empty()) return;
+    const std::string change = describeReshaping(*kernel_->original, original_, ours, theirs, scan_.rounded);
+    if (!change.empty()) scan_.reshaped = fmt::format("launch {} ({}) had {}.", launch_ + 1, kernel_->name, change);
   }
 
   void join(const Allocation& ours, const std::shared_ptr<Allocation>& theirs) {
@@ -175,9 +160,11 @@ private:
                                          : "";
       if (link.offset + sizeOf(Scalar::Pointer) > bytes.size()) continue;
       const Place target = port_.resolve(loadBits(Scalar::Pointer, bytes, link.offset));
-      if (target.allocation && target.offset == link.target.offset)
+      const bool isAlike = target.allocation && target.offset == link.target.offset;
+      if (isAlike && (link.isDeclared || (!counterparts_.contains(link.target.allocation->number) &&
+                                          !originalNumbers_.contains(target.allocation->number))))
         join(*link.target.allocation, target.allocation);
-      else if (!link.holder)
+      else if (!link.holder && link.isDeclared)
         part(true,
              fmt::format(
                  "in launch {} ({}), {} points to offset {} of its buffer in the original, and elsewhere in the port.",
@@ -206,7 +193,10 @@ private:
                           std::ranges::any_of(kernel_->original->habits.variables, [&](const std::string& symbol) {
                             return variableName(symbol) == ours.name;
                           });
-      if (isUsed && stage == Stage::Outputs && ours.version != unpairedVersions_[ours.number])
+      const bool isWritten = stage == Stage::Outputs && ours.version != unpairedVersions_[ours.number];
+      if (isWritten && ours.symbol.empty())
+        part(false, fmt::format("{} writes through {}, which leads elsewhere in the port.", kernel_->name, ours.name));
+      if (isWritten && isUsed)
         part(false,
              fmt::format("{} writes the variable {}, and the port has none of that name.", kernel_->name, ours.name));
       unpairedVersions_[ours.number] = ours.version;
@@ -355,7 +345,13 @@ private:
     }
     const bool mayHaveDrifted =
         scan_.rounded && explained.floats.count >= difference.count && explained.floats.maxRelative < driftLimit;
-    part(explanation != Explanation::Schedule && !mayHaveDrifted, detail, std::move(difference));
+    const char* cause = mayHaveDrifted ? " Earlier differences of rounding may have grown to that." : "";
+    if (explanation == Explanation::Schedule)
+      cause = stage == Stage::Outputs ? " The original itself gives other values there when its threads run in another "
+                                        "order: `crosslane run --check` finds races."
+                                      : " The original itself gives other values there from one run to the next: look "
+                                        "for a seed that varies, or for a race with `crosslane run --check`.";
+    part(explanation != Explanation::Schedule && !mayHaveDrifted, detail + cause, std::move(difference));
   }
 
   void noteRounding(const Explained& explained) {

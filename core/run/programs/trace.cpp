@@ -42,6 +42,30 @@ TracedLaunch TraceReader::launchInRecord() const {
   return launch;
 }
 
+void TraceReader::applyWrite() {
+  const auto [allocation, start] = resolve(record_.address);
+  if (!allocation || payload_.size() > allocation->size - start) throw damaged();
+  bytesOf(*allocation);
+  payload_.copy(&allocation->bytes[start], payload_.size());
+  ++allocation->version;
+
+  std::set<std::size_t>& offsets = allocation->addressOffsets;
+  offsets.erase(offsets.lower_bound(start), offsets.lower_bound(start + payload_.size()));
+  const std::uint64_t lowest = allocations_.begin()->first;
+  const std::uint64_t span = allocations_.rbegin()->first + allocations_.rbegin()->second->size - lowest;
+  for (std::uint64_t offset = 0, word = 0; offset + sizeof word <= payload_.size(); offset += sizeof word) {
+    std::memcpy(&word, &payload_[offset], sizeof word);
+    if (word - lowest <= span && resolve(word).allocation) offsets.insert(start + offset);
+  }
+}
+
+void TraceReader::applyCopy() {
+  const Place source = resolve(record_.address);
+  if (payload_.size() == record_.amount) return copies.push_back({source, payload_});
+  if (!source.allocation || record_.amount > source.allocation->size - source.offset) throw damaged();
+  copies.push_back({source, bytesOf(*source.allocation).substr(source.offset, record_.amount)});
+}
+
 void TraceReader::apply() {
   switch (record_.kind) {
   case Kind::Allocate: {
@@ -58,16 +82,9 @@ void TraceReader::apply() {
       variables.erase(variableName(freed.mapped()->symbol));
     }
     break;
-  case Kind::Write: {
-    const Place place = resolve(record_.address);
-    if (!place.allocation || payload_.size() > place.allocation->size - place.offset) throw damaged();
-    bytesOf(*place.allocation);
-    payload_.copy(&place.allocation->bytes[place.offset], payload_.size());
-    ++place.allocation->version;
-    break;
-  }
+  case Kind::Write: applyWrite(); break;
   case Kind::OtherLaunch: ++otherLaunches[launchInRecord().symbol]; break;
-  case Kind::Copy: copies.push_back({resolve(record_.address), payload_}); break;
+  case Kind::Copy: applyCopy(); break;
   case Kind::Counts: {
     const std::size_t end = payload_.find('\0');
     counts[payload_.substr(0, end)] = parseCounts(std::string_view(payload_).substr(end + 1));

@@ -9,6 +9,7 @@
 #include <fstream>
 #include <map>
 #include <optional>
+#include <set>
 
 namespace crosslane {
 
@@ -24,6 +25,8 @@ struct Allocation {
   std::string bytes;
   /// Grows whenever the bytes change.
   std::uint64_t version = 0;
+  /// Of the words that lay within some allocation when they were written.
+  std::set<std::size_t> addressOffsets;
 
   /// From the pointers that have led into it: the first one's name, and the type that starts at each offset.
   std::string name;
@@ -78,6 +81,8 @@ private:
   /// Applies records up to one of that kind.
   bool advanceTo(TraceRecord::Kind kind);
   void apply();
+  void applyWrite();
+  void applyCopy();
   TracedLaunch launchInRecord() const;
 
   std::ifstream file_;

@@ -21,7 +21,7 @@ struct TraceRecord {
     Finish,
     /// A kernel that the job does not list, or a graph. The payload is as for Launch, with no arguments.
     OtherLaunch,
-    /// The payload was copied to the host from `address`.
+    /// `amount` bytes were copied to the host from `address`: the payload, or with none what the trace has there.
     Copy,
     /// The payload is a symbol, a zero byte and its formatCounts(), summed over all its launches.
     Counts,
@@ -52,13 +52,23 @@ inline constexpr std::uint64_t maxTraceBytes = std::uint64_t{4} << 30;
 
 /// Names the job folder for the capture library.
 inline constexpr const char* captureFolderVariable = "CROSSLANE_CAPTURE";
+/// Names the folder that the program starts in.
+inline constexpr const char* startingFolderVariable = "CROSSLANE_CAPTURE_START";
 
 // The files of a program's job.
 inline constexpr const char* programFileName = "program";
 inline constexpr const char* captureLibraryName = "libcrosslane_capture.so";
 inline constexpr const char* traceFileName = "trace";
+inline constexpr const char* inputFileName = "input";
 inline constexpr const char* outputFileName = "output";
 inline constexpr const char* errorsFileName = "errors";
 inline constexpr const char* reportsFileName = "reports";
+inline constexpr const char* journalFileName = "journal";
+/// Hold the files that the program wrote, and an empty one for each that it removed.
+inline constexpr const char* writtenFolderName = "written";
+inline constexpr const char* removedFolderName = "removed";
+/// In each of the two, these stand for the folder that it starts in and for the root.
+inline constexpr const char* nearFilesName = "here";
+inline constexpr const char* farFilesName = "root";
 
 } // namespace crosslane

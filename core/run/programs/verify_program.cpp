@@ -2,9 +2,10 @@
 
 #include "core/base/symbols.h"
 #include "core/run/compare/kernels.h"
-#include "core/run/programs/output.h"
+#include "core/run/programs/products.h"
 #include "core/run/programs/replay.h"
 #include "core/run/programs/scan.h"
+#include "core/run/programs/stream_order.h"
 #include "core/run/reach.h"
 
 #include <fmt/format.h>
@@ -70,6 +71,18 @@ public:
     return reversed.verdict() == Verdict::Differ ? reversed : *this;
   }
 
+  /// Capture waits for each launch, which hides a wait that a hand-edited port lacks. The automatic one keeps them all.
+  Pass& withStreamsChecked() {
+    if (verdict() != Verdict::Agree || !request_.port || !port_.isAsynchronous) return *this;
+    tell(request_, "Running the port with each of its streams held back");
+    OrderFinding finding = checkStreamOrder(sides_, options_, kernelsMayPrint());
+    if (finding.verdict != Verdict::Agree)
+      whole_ = {"main", finding.verdict, std::move(finding.detail)};
+    else if (!finding.detail.empty())
+      whole_.caveats.push_back(std::move(finding.detail));
+    return *this;
+  }
+
   Verdict verdict() const { return whole_.verdict; }
   /// Whether the kernels' arithmetic differed, and no kernel is wrong by itself.
   bool mayBeFusing() const {
@@ -90,8 +103,9 @@ public:
                                : "not shown: the programs could not be compared to the end"
                      : isPartial ? "the programs agree in all that was compared, but parts were not"
                                  : "the programs agree";
-    result.method = "Both ran as whole programs. Their exit status, their output, what they copy to the host, and "
-                    "device memory before and after each launch were compared";
+    result.method =
+        "Both ran as whole programs. Their exit status, their output and files, what they copy to the host, and "
+        "device memory before and after each launch were compared";
     if (options_.fused != !request_.exact)
       result.method += " in builds without fused multiply-add, which the compilers place differently";
     if (portOptions_.reverseOrder) result.method += ", with the port's waves in reverse order";
@@ -100,6 +114,11 @@ public:
   }
 
 private:
+  bool kernelsMayPrint() const {
+    return std::ranges::any_of(sides_.originalInventory.kernels,
+                               [](const KernelInfo& kernel) { return kernel.habits.prints; });
+  }
+
   void runPort(bool reverseOrder) {
     portOptions_ = options_;
     portOptions_.reverseOrder = portOptions_.simulated = reverseOrder;
@@ -124,12 +143,12 @@ private:
 
   void compare() {
     scan_ = scanRecordings({original_, port_}, sides_, request_);
-    secondOutput_ = original_.output;
-    if (!port_.isInconclusive && (!scan_.isIdentical() || original_.output != port_.output)) {
+    second_ = original_;
+    if (!port_.isInconclusive && (!scan_.isIdentical() || !haveSameProducts(original_, port_))) {
       const Recording& plain = schedules().front();
       const Recording& reversed = schedules().back();
       // Only runs on one device are compared with each other, so that a fault of the simulator's excuses nothing.
-      if (plain.output == original_.output && reversed.trouble.empty()) secondOutput_ = reversed.output;
+      if (haveSameProducts(plain, original_) && reversed.trouble.empty()) second_ = reversed;
       if (plain.trouble.empty() && reversed.trouble.empty())
         scan_ = scanRecordings({original_, port_, &plain, &reversed}, sides_, request_);
     }
@@ -170,10 +189,8 @@ private:
   }
 
   void conclude() {
-    const bool prints = std::ranges::any_of(sides_.originalInventory.kernels,
-                                            [](const KernelInfo& kernel) { return kernel.habits.prints; });
-    const OutputComparison output = compareOutput(original_.output, port_.output,
-                                                  {secondOutput_, prints, scan_.rounded, original_.asksAboutDevice});
+    const ProductComparison output =
+        compareProducts(original_, port_, second_, {{}, kernelsMayPrint(), scan_.rounded, original_.asksAboutDevice});
     const std::string portTrouble = port_.trouble.empty() ? "" : fmt::format("the port {}.", port_.trouble);
     if (culprit_) return settle(culprit_->verdict, fmt::format("the first difference is in {}.", culprit_->kernel));
     if (port_.isInconclusive) return settle(Verdict::NotShown, portTrouble);
@@ -186,13 +203,14 @@ private:
       return settle(Verdict::Differ, fmt::format("the original exits with status {} and the port with {}.",
                                                  original_.ending.code, port_.ending.code));
     if (!output.difference.empty()) {
-      const bool hasCause = scan_.rounded || scan_.reordered || !scan_.unstable.empty() || original_.asksAboutDevice;
+      const bool hasCause =
+          output.isDoubtful || scan_.rounded || scan_.reordered || !scan_.unstable.empty() || original_.asksAboutDevice;
       return settle(hasCause ? Verdict::NotShown : Verdict::Differ, output.difference + ".");
     }
     describeAgreement(output);
   }
 
-  void describeAgreement(const OutputComparison& output) {
+  void describeAgreement(const ProductComparison& output) {
     std::size_t writing = 0;
     for (const auto& [name, tally] : scan_.kernels) {
       whole_.launches += tally.launches;
@@ -205,7 +223,7 @@ private:
     const bool kernelsPrinted = std::ranges::any_of(sides_.pairing.kernels(), [&](const KernelPair& pair) {
       return scan_.kernels.contains(pair.name) && pair.original->habits.prints;
     });
-    if (writing == 0 && !((kernelsPrinted || !trace.otherLaunches.empty()) && lines + scan_.copies != 0))
+    if (writing == 0 && !((kernelsPrinted || !trace.otherLaunches.empty()) && lines + scan_.copies + output.files != 0))
       return settle(Verdict::NotShown, fmt::format("no kernel of the original changed any memory, and it exits with "
                                                    "status {}. Arguments for it go after --.",
                                                    original_.ending.code));
@@ -213,13 +231,16 @@ private:
       return settle(Verdict::NotShown,
                     fmt::format("{} depends on the order of the original's own threads.", *scan_.unstable.begin()));
 
-    settle(Verdict::Agree, fmt::format("both exit with status {}; {}, {} to the host and {} of output agree",
-                                       original_.ending.code, counted(whole_.launches, "launch", "launches"),
-                                       counted(scan_.copies, "copy", "copies"), counted(lines, "line", "lines")));
+    settle(Verdict::Agree,
+           fmt::format("both exit with status {}; {}, {} to the host{} and {} of output agree", original_.ending.code,
+                       counted(whole_.launches, "launch", "launches"), counted(scan_.copies, "copy", "copies"),
+                       output.files != 0 ? ", " + counted(output.files, "file", "files") : "",
+                       counted(lines, "line", "lines")));
     const auto caveat = [&](bool applies, std::string text) {
       if (applies) whole_.caveats.push_back(std::move(text));
     };
     caveat(original_.ending.code != 0, "the original does not exit with status 0");
+    caveat(original_.lacksInput, "the program may read its standard input, which was empty; --input gives it a file");
     caveat(!scan_.unstable.empty(),
            fmt::format("values that depend on the order of the original's own threads were not compared, from {:.200}",
                        fmt::to_string(fmt::join(scan_.unstable, ", "))));
@@ -280,7 +301,8 @@ private:
   Recording original_;
   std::vector<Recording> schedules_;
   Recording port_;
-  std::string secondOutput_;
+  /// Another run of the original, or the same.
+  Recording second_;
   Scan scan_;
   /// The first launch that does not agree when it is run by itself.
   std::optional<KernelVerdict> culprit_;
@@ -290,7 +312,10 @@ private:
 } // namespace
 
 RecordOptions recordOptionsFor(const VerifyRequest& request) {
-  return {.arguments = request.programArguments, .timeLimit = request.timeLimit, .fused = !request.exact};
+  return {.arguments = request.programArguments,
+          .timeLimit = request.timeLimit,
+          .fused = !request.exact,
+          .input = request.inputFile};
 }
 
 VerifyReport verifyProgram(Sides& sides, const VerifyRequest& request) {
@@ -299,9 +324,9 @@ VerifyReport verifyProgram(Sides& sides, const VerifyRequest& request) {
     tell(request, "Building both without fused multiply-add");
     if (request.importedJob.empty()) compileUnfused(sides.original, sides.port);
     if (const Pass unfused(sides, request, false); unfused.verdict() != Verdict::NotShown)
-      return unfused.inEitherOrder().report();
+      return unfused.inEitherOrder().withStreamsChecked().report();
   }
-  return asBuilt.inEitherOrder().report();
+  return asBuilt.inEitherOrder().withStreamsChecked().report();
 }
 
 std::vector<PlannedKernel> planFromProgram(Sides& sides, const VerifyRequest& request) {

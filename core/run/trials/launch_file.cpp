@@ -9,6 +9,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <charconv>
+
 namespace crosslane {
 namespace {
 
@@ -48,6 +50,15 @@ std::uint64_t scalarBits(Scalar type, const Json& value) {
 
 std::uint64_t numberAt(const Json& object, const char* key) {
   return scalarBits(Scalar::U32, object.value(key, Json(0U)));
+}
+
+std::uint64_t addressIn(const Json& value) {
+  const std::string text = value.is_string() ? value.get<std::string>() : "";
+  std::uint64_t address = 0;
+  const char* end = text.data() + text.size();
+  if (!text.starts_with("0x") || std::from_chars(text.data() + 2, end, address, 16).ptr != end || address == 0)
+    throw Error(fmt::format("{:.80} is not an address such as \"0x2d3b40000000\"", value.dump()));
+  return address;
 }
 
 Dim3 dimensions(const Json& launch, const char* key) {
@@ -121,13 +132,13 @@ public:
     }
     place_ = launch;
     for (auto [pointer, target] : pointers_) {
-      if (!target.empty() && !named_.contains(target)) throw Error(fmt::format("no buffer is named \"{}\"", target));
-      if (!target.empty()) pointer.target = named_.at(target);
+      if (!target.empty()) pointer.target = regionNamed(target);
       if (pointer.offset + sizeOf(Scalar::Pointer) > trial_.launch.holderOf(pointer).size() ||
-          pointer.targetOffset > trial_.launch.buffers[pointer.target].size())
+          pointer.targetOffset > sizeOfRegion(pointer.target))
         throw Error("a pointer lies, or points, outside its buffer");
       trial_.addPointer(pointer);
     }
+    placeBuffers();
     return std::move(trial_);
   }
 
@@ -137,6 +148,32 @@ private:
     if ((bytesRead_ += array.bytes.size()) > maxLaunchDataBytes)
       throw Error(fmt::format("the file's arrays add up to more than {} GiB", maxLaunchDataBytes >> 30));
     return array;
+  }
+
+  std::size_t regionNamed(const std::string& name) const {
+    if (named_.contains(name)) return named_.at(name);
+    const auto variable = std::ranges::find(trial_.regions.begin() + std::ssize(trial_.launch.buffers),
+                                            trial_.regions.end(), name, &Region::name);
+    if (variable == trial_.regions.end()) throw Error(fmt::format("no buffer is named \"{}\"", name));
+    return variable - trial_.regions.begin();
+  }
+
+  std::size_t sizeOfRegion(std::size_t region) const {
+    const JobLaunch& launch = trial_.launch;
+    if (region < launch.buffers.size()) return launch.buffers[region].size();
+    const std::string& symbol = launch.variables[region - launch.buffers.size()].symbol;
+    return std::ranges::find(inventory_.variables, symbol, &VariableInfo::symbol)->size;
+  }
+
+  void placeBuffers() {
+    JobLaunch& launch = trial_.launch;
+    launch.needsAddresses = !placed_.empty();
+    if (launch.needsAddresses) launch.addresses.resize(launch.buffers.size());
+    for (std::uint64_t free = 0; const auto [address, buffer] : placed_) {
+      if (address < free) throw Error("two buffers overlap at their addresses");
+      launch.addresses[buffer] = address;
+      free = address + std::max<std::size_t>(launch.buffers[buffer].size(), 1);
+    }
   }
 
   std::optional<Expectation> readExpectation(const Json& json, std::size_t size) const {
@@ -168,7 +205,7 @@ private:
   }
 
   std::size_t readBuffer(const Json& json, std::string name, const Layout* declared) {
-    checkKeys(json, {"buffer", "expect", "rtol", "atol", "name", "pointers"});
+    checkKeys(json, {"buffer", "expect", "rtol", "atol", "name", "pointers", "address"});
     NumpyArray array = readArray(json.at("buffer").get<std::string>());
     Region region{json.value("name", name.empty() ? json["buffer"].get<std::string>() : std::move(name)),
                   Layout::of(array.type), readExpectation(json, array.bytes.size())};
@@ -176,6 +213,7 @@ private:
     const std::size_t index = trial_.addBuffer(std::move(region), std::move(array.bytes));
     if (json.contains("name") && !named_.emplace(json["name"], index).second)
       throw Error(fmt::format("two buffers are named {}", json["name"].dump()));
+    if (json.contains("address")) placed_.emplace(addressIn(json["address"]), index);
     readPointers(json, Holder::Buffer, index);
     return index;
   }
@@ -247,6 +285,8 @@ private:
   std::uint64_t& bytesRead_;
   Trial trial_;
   std::map<std::string, std::size_t> named_;
+  /// The buffers that have an address, by it.
+  std::multimap<std::uint64_t, std::size_t> placed_;
   /// Each with the name of its target, or none where it has the target's number.
   std::vector<std::pair<JobPointer, std::string>> pointers_;
 };

@@ -17,9 +17,10 @@ using Holder = JobPointer::Holder;
 class LaunchWriter {
 public:
   LaunchWriter(const Trial& trial, Path folder) : trial_(trial), launch_(trial.launch), folder_(std::move(folder)) {
-    for (std::size_t i = 0; i < launch_.buffers.size(); ++i) {
+    for (std::size_t i = 0; i < trial.regions.size(); ++i) {
       const std::string& name = trial.regions[i].name;
-      names_.push_back(name.empty() || std::ranges::count(names_, name) != 0 ? fmt::format("{}#{}", name, i) : name);
+      const bool isUnique = !name.empty() && std::ranges::count(trial.regions, name, &Region::name) == 1;
+      names_.push_back(isUnique || i >= launch_.buffers.size() ? name : fmt::format("{}#{}", name, i));
     }
   }
 
@@ -31,8 +32,11 @@ public:
                      {"shared_bytes", launch_.sharedBytes}};
     json["args"] = json["buffers"] = json["symbols"] = OrderedJson::array();
     for (std::size_t i = 0; i < launch_.arguments.size(); ++i) json["args"].push_back(argument(i));
-    for (std::size_t i = 0; i < launch_.buffers.size(); ++i)
+    for (std::size_t i = 0; i < launch_.buffers.size(); ++i) {
       json["buffers"].push_back(memory({{"name", names_[i]}}, Holder::Buffer, i, launch_.buffers[i]));
+      if (launch_.needsAddresses && launch_.addresses[i] != 0)
+        json["buffers"].back()["address"] = fmt::format("{:#x}", launch_.addresses[i]);
+    }
     for (std::size_t i = 0; i < launch_.variables.size(); ++i)
       if (const JobVariable& variable = launch_.variables[i]; !variable.bytes.empty())
         json["symbols"].push_back(

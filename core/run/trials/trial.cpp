@@ -11,15 +11,16 @@ constexpr std::size_t smallVariableBytes = 1 << 20;
 
 void neutralise(const Trial& trial, const LaunchResult& result, Snapshot& snapshot) {
   std::map<std::uint64_t, std::size_t> buffers;
-  for (std::size_t i = 0; i < result.addresses.size(); ++i)
-    if (result.addresses[i] != 0) buffers[result.addresses[i]] = i;
+  for (std::size_t i = 0; i < result.buffers.size(); ++i) buffers[result.addresses[i]] = i;
+  for (const JobPointer& pointer : trial.launch.pointers) buffers[result.addresses[pointer.target]] = pointer.target;
+  buffers.erase(0);
   for (std::size_t i = 0; i < snapshot.size(); ++i)
     neutraliseAddresses(trial.regions[i].layout, snapshot[i],
                         [&](std::uint64_t address) -> std::optional<std::uint64_t> {
                           const auto above = buffers.upper_bound(address);
                           if (above == buffers.begin()) return std::nullopt;
                           const auto [start, buffer] = *std::prev(above);
-                          if (address - start > trial.launch.buffers[buffer].size()) return std::nullopt;
+                          if (address - start > snapshot[buffer].size()) return std::nullopt;
                           return neutralAddress(buffer, address - start);
                         });
 }
@@ -27,7 +28,8 @@ void neutralise(const Trial& trial, const LaunchResult& result, Snapshot& snapsh
 void checkShape(const Trial& trial, const LaunchResult& result) {
   const auto size = [](const std::string& bytes) { return bytes.size(); };
   if (!std::ranges::equal(trial.launch.buffers, result.buffers, {}, size, size) ||
-      result.addresses.size() != result.buffers.size() || result.variables.size() != trial.launch.variables.size())
+      result.addresses.size() != result.buffers.size() + result.variables.size() ||
+      result.variables.size() != trial.launch.variables.size())
     throw Error("a result does not belong to its launch", "Run the job again.");
 }
 
@@ -35,6 +37,8 @@ void checkShape(const Trial& trial, const LaunchResult& result) {
 
 void neutraliseAddresses(const Layout& layout, std::string& bytes,
                          const std::function<std::optional<std::uint64_t>(std::uint64_t)>& translate) {
+  // Memory of no known type may hold them too.
+  if (layout.size == 1) return neutraliseAddresses(Layout::of(Scalar::U64), bytes, translate);
   const auto holdsAddresses = [](const Field& field) { return sizeOf(field.type) == 8 && !isFloat(field.type); };
   if (std::ranges::none_of(layout.fields, holdsAddresses)) return;
   layout.forEach(bytes.size(), [&](const Field& field, std::size_t, std::size_t offset) {
@@ -73,14 +77,14 @@ void Trial::watchVariables(const KernelInfo& kernel, const Inventory& inventory)
 
 Snapshot snapshotBefore(const Trial& trial, const LaunchResult& result) {
   checkShape(trial, result);
-  Snapshot snapshot(trial.launch.buffers.size());
-  for (const VariableResult& variable : result.variables) snapshot.push_back(variable.initial);
+  JobLaunch placed = trial.launch;
+  placed.placePointers(result.addresses);
+  Snapshot snapshot = std::move(placed.buffers);
+  for (std::size_t i = 0; i < result.variables.size(); ++i) {
+    const std::string& initial = result.variables[i].initial;
+    snapshot.push_back(placed.variables[i].bytes.empty() || initial.empty() ? initial : placed.variables[i].bytes);
+  }
   neutralise(trial, result, snapshot);
-  std::ranges::copy(trial.launch.buffers, snapshot.begin());
-  for (std::size_t i = 0; i < result.variables.size(); ++i)
-    if (const std::string& given = trial.launch.variables[i].bytes;
-        !given.empty() && !result.variables[i].initial.empty())
-      snapshot[trial.launch.buffers.size() + i] = given;
   return snapshot;
 }
 

@@ -16,11 +16,12 @@ seconds() {
 "$build/bin/crosslane" verify "$here/workloads.cu" --on sim:gfx942 --export-job "$job" -- workload >/dev/null 2>&1
 capture() {
   rm -f "$job/port/trace"
-  CROSSLANE_CAPTURE=$job/port LD_PRELOAD=$job/port/libcrosslane_capture.so "$job/port/program" "$1"
+  CROSSLANE_CAPTURE=$job/port CROSSLANE_CAPTURE_START=$PWD \
+    LD_PRELOAD=$job/port/libcrosslane_capture.so "$job/port/program" "$1"
 }
 export LD_LIBRARY_PATH=$simulator
 printf '%-10s %8s %9s %6s %10s\n' workload plain captured ratio 'trace, MiB'
-for workload in multiply stencil stream once rows; do
+for workload in multiply stencil stream once rows managed; do
   plain=$(seconds "$job/port/program" "$workload")
   captured=$(seconds capture "$workload")
   echo "$workload $plain $captured $(stat -c %s "$job/port/trace")" |

@@ -27,13 +27,14 @@ int main(int, char** arguments) {
   for (int i = 0; i < count; ++i) host[i] = i % 1000 + 1;
   float *x, *y;
   for (float** buffer : {&x, &y}) {
-    cudaMalloc(buffer, count * sizeof(float));
+    workload == "managed" ? cudaMallocManaged(buffer, count * sizeof(float))
+                          : cudaMalloc(buffer, count * sizeof(float));
     cudaMemcpy(*buffer, host.data(), count * sizeof(float), cudaMemcpyHostToDevice);
   }
   const dim3 tile(16, 16);
   if (workload == "multiply") multiply<<<dim3(64, 64), tile>>>(x, y, 1024);
   if (workload == "once") saxpy<<<count / 256, 256>>>(x, y);
-  for (int i = 0; workload == "stream" && i < 20; ++i) saxpy<<<count / 256, 256>>>(x, y);
+  for (int i = 0; (workload == "stream" || workload == "managed") && i < 20; ++i) saxpy<<<count / 256, 256>>>(x, y);
   for (int i = 0; workload == "stencil" && i < 20; ++i) {
     stencil<<<dim3(side / 16, side / 16), tile>>>(x, y, side);
     std::swap(x, y);

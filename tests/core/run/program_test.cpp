@@ -111,12 +111,9 @@ TEST(WholeProgram, CatchesFaultsInHostCode) {
   }
 }
 
-/// Of a program in which PLANTED is true only in the port.
 VerifyReport verifyPlanted(const std::string& text) {
   const ScratchFolder folder;
-  VerifyRequest request = requestFor(folder, "#define PLANTED false\n" + text);
-  usePortOf("#define PLANTED true\n" + text, request);
-  return verify(Workbench(), request);
+  return verify(Workbench(), plantedRequest(folder, text));
 }
 
 TEST(WholeProgram, FindsAMissingBarrierThatOneOrderOfWavesHides) {
@@ -169,6 +166,9 @@ TEST(ProgramOutput, MayDifferOnlyInTimesTheDeviceAndRounding) {
   EXPECT_TRUE(differs("a\nb\n", "b\na\n", {}));
   EXPECT_FALSE(differs("a\nb\n", "b\na\n", {.anyOrder = true}));
   EXPECT_FALSE(differs("on NVIDIA H100\n", "on AMD MI300X\n", {.asksAboutDevice = true}));
+  EXPECT_FALSE(
+      differs("Shared memory per block - 48 KB\n", "Shared memory per block - 64 KB\n", {.asksAboutDevice = true}));
+  EXPECT_FALSE(differs("done\n", "MapSMtoCores for SM 9.4 is undefined.\ndone\n", {.asksAboutDevice = true}));
   EXPECT_TRUE(differs("GPU result 7\n", "GPU result 8\n", {.asksAboutDevice = true}));
 }
 

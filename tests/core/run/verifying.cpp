@@ -14,6 +14,12 @@ void usePortOf(std::string_view cuda, VerifyRequest& request) {
   request.portCompanions = std::move(ported.companions);
 }
 
+VerifyRequest plantedRequest(const ScratchFolder& folder, const std::string& text) {
+  VerifyRequest request = requestFor(folder, "#define PLANTED false\n" + text);
+  usePortOf("#define PLANTED true\n" + text, request);
+  return request;
+}
+
 KernelVerdict verdictOn(const VerifyReport& report, std::string_view kernel) {
   const auto found = std::ranges::find(report.kernels, kernel, &KernelVerdict::kernel);
   if (found != report.kernels.end()) return *found;

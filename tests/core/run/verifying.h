@@ -13,6 +13,9 @@ VerifyRequest requestFor(const ScratchFolder& folder, std::string_view cuda);
 /// Gives the request, as its hand-edited port, the automatic port of another CUDA text.
 void usePortOf(std::string_view cuda, VerifyRequest& request);
 
+/// For a program in which PLANTED is true only in the port.
+VerifyRequest plantedRequest(const ScratchFolder& folder, const std::string& text);
+
 /// Fails the test where the report has no such kernel.
 KernelVerdict verdictOn(const VerifyReport& report, std::string_view kernel);
 
