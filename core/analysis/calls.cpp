@@ -60,8 +60,7 @@ public:
           shared.insert(use.id);
       liveness.counts[index].vector += callee->peak - std::min<int>(std::ssize(shared), liveness.counts[index].vector);
     }
-    liveness.peak =
-        static_cast<int>(std::ranges::max_element(liveness.counts, {}, &LiveCount::vector) - liveness.counts.begin());
+    liveness.findPeak();
     return liveness;
   }
 

@@ -1,7 +1,6 @@
 #include "core/analysis/comparison.h"
 
 #include "core/base/text.h"
-#include "core/listing/sass_text.h"
 #include "core/source/line_diff.h"
 
 #include <QString>
@@ -58,8 +57,7 @@ std::vector<std::pair<std::string, Groups>> gather(const Listing& listing, const
     for (const CodeInstruction& instruction : decodeFunction(listing, lines[function]).instructions) {
       if (std::exchange(lastLine, instruction.place.line) == instruction.place.line) continue;
       const ListingLine& line = listing.lines[instruction.place.line];
-      const std::string_view text =
-          trim(std::string_view(line.text).substr(sassAddress(line.text) ? line.text.find("*/") + 2 : 0));
+      const std::string_view text = withoutAddress(line.text);
       const Place place =
           options.bySourceLine && !line.sourceLines.empty() ? placeOnLeft(line.sourceLines[0], edits) : Place();
       groups[place].push_back({std::string(text), options.inFull ? fullKey(text) : instruction.mnemonic});

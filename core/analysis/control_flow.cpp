@@ -1,7 +1,8 @@
 #include "core/analysis/control_flow.h"
 
+#include "core/base/graph.h"
+
 #include <algorithm>
-#include <utility>
 
 namespace crosslane {
 namespace {
@@ -49,99 +50,28 @@ void addEdges(ControlFlow& flow, const FunctionCode& code) {
   }
 }
 
-/// The blocks that the entry reaches, each after all that it leads to, loops apart.
-std::vector<int> postorder(const ControlFlow& flow) {
-  std::vector<int> order;
-  std::vector<bool> seen(flow.blocks.size());
-  seen[0] = true;
-  for (std::vector<std::pair<int, std::size_t>> path{{0, 0}}; !path.empty();) {
-    const auto [block, edge] = path.back();
-    if (edge == flow.blocks[block].successors.size()) {
-      order.push_back(block);
-      path.pop_back();
-      continue;
-    }
-    ++path.back().second;
-    if (const int next = flow.blocks[block].successors[edge].to; !seen[next]) {
-      seen[next] = true;
-      path.emplace_back(next, 0);
-    }
-  }
-  return order;
-}
-
-/// By the iterative method of Cooper, Harvey and Kennedy.
-class Dominators {
-public:
-  Dominators(const ControlFlow& flow, const std::vector<int>& order)
-      : rank_(flow.blocks.size(), -1), parent_(flow.blocks.size(), -1) {
-    for (int i = 0; i < std::ssize(order); ++i) rank_[order[i]] = i;
-    parent_[0] = 0;
-    for (bool changed = true; std::exchange(changed, false);)
-      for (auto block = order.rbegin() + 1; block != order.rend(); ++block) {
-        int parent = -1;
-        for (const int predecessor : flow.blocks[*block].predecessors)
-          if (isReached(predecessor)) parent = parent < 0 ? predecessor : common(predecessor, parent);
-        changed |= std::exchange(parent_[*block], parent) != parent;
-      }
-  }
-
-  bool isReached(int block) const { return parent_[block] >= 0; }
-
-  bool dominates(int head, int block) const {
-    if (!isReached(block)) return false;
-    while (rank_[block] < rank_[head]) block = parent_[block];
-    return block == head;
-  }
-
-private:
-  int common(int a, int b) const {
-    while (a != b) {
-      int& deeper = rank_[a] < rank_[b] ? a : b;
-      deeper = parent_[deeper];
-    }
-    return a;
-  }
-
-  std::vector<int> rank_;
-  std::vector<int> parent_;
-};
-
-/// Walks back from the loop's last blocks. An inner loop has claimed its own already, and is passed as a whole.
-void claimBlocks(ControlFlow& flow, const Dominators& dominators, int head, std::vector<int> pending) {
-  const int loop = static_cast<int>(flow.loops.size());
-  flow.loops.push_back({.head = head});
-  flow.blocks[head].loop = loop;
-  while (!pending.empty()) {
-    int block = pending.back();
-    pending.pop_back();
-    if (!dominators.isReached(block)) continue;
-    if (int inner = flow.blocks[block].loop; inner < 0) {
-      flow.blocks[block].loop = loop;
-    } else {
-      while (flow.loops[inner].parent >= 0) inner = flow.loops[inner].parent;
-      if (inner == loop) continue;
-      flow.loops[inner].parent = loop;
-      block = flow.loops[inner].head;
-    }
-    pending.insert(pending.end(), flow.blocks[block].predecessors.begin(), flow.blocks[block].predecessors.end());
-  }
-}
-
 void findLoops(ControlFlow& flow) {
-  const std::vector<int> order = postorder(flow);
-  const Dominators dominators(flow, order);
-  for (const int head : order) {
-    std::vector<int> latches;
-    for (const int block : flow.blocks[head].predecessors) {
-      if (!dominators.dominates(head, block)) continue;
-      latches.push_back(block);
-      std::ranges::find(flow.blocks[block].successors, head, &FlowEdge::to)->isBack = true;
-    }
-    if (!latches.empty()) claimBlocks(flow, dominators, head, std::move(latches));
+  Graph graph(flow.blocks.size());
+  for (std::size_t block = 0; block < graph.size(); ++block)
+    for (const FlowEdge& edge : flow.blocks[block].successors) graph[block].push_back(edge.to);
+  const std::vector<NodeId> order = reversePostorder(graph);
+  const Graph ordered = renumbered(graph, order);
+  const LoopNest nest(ordered);
+
+  // Inner loops have the later heads.
+  std::vector<int> loopHeadedBy(order.size(), -1);
+  for (auto head = static_cast<NodeId>(order.size()); head-- > 0;) {
+    if (nest[head].loop != head) continue;
+    loopHeadedBy[head] = static_cast<int>(flow.loops.size());
+    flow.loops.push_back({.head = static_cast<int>(order[head]), .depth = static_cast<int>(nest[head].depth)});
   }
-  for (auto loop = flow.loops.rbegin(); loop != flow.loops.rend(); ++loop)
-    if (loop->parent >= 0) loop->depth = flow.loops[loop->parent].depth + 1;
+  for (NodeId node = 0; node < order.size(); ++node) {
+    BasicBlock& block = flow.blocks[order[node]];
+    if (nest[node].loop != LoopNest::noLoop) block.loop = loopHeadedBy[nest[node].loop];
+    if (nest[node].outerLoop != LoopNest::noLoop) flow.loops[block.loop].parent = loopHeadedBy[nest[node].outerLoop];
+    for (std::size_t edge = 0; edge < block.successors.size(); ++edge)
+      block.successors[edge].isBack = nest.dominates(ordered[node][edge], node);
+  }
 }
 
 } // namespace

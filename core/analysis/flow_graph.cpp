@@ -2,7 +2,6 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/listing/sass_text.h"
 #include "core/toolchain/process.h"
 
 #include <QStandardPaths>
@@ -79,8 +78,7 @@ std::vector<std::string> blockText(const Listing& listing, const FunctionAnalysi
   for (int i = range.first; i < range.end; ++i) {
     const int line = analysis.code.instructions[i].place.line;
     if (i > range.first && line == analysis.code.instructions[i - 1].place.line) continue;
-    std::string_view text = listing.lines[line].text;
-    text = trim(text.substr(sassAddress(text) ? text.find("*/") + 2 : 0));
+    const std::string_view text = withoutAddress(listing.lines[line].text);
     lines.push_back(text.size() > widest ? std::string(text.substr(0, widest - 3)) + "..." : std::string(text));
   }
   if (const std::size_t count = lines.size(); count > 2 * keptAtEachEnd + 2) {

@@ -87,6 +87,11 @@ private:
 
 } // namespace
 
+void Liveness::findPeak() {
+  if (!counts.empty())
+    peak = static_cast<int>(std::ranges::max_element(counts, {}, &LiveCount::vector) - counts.begin());
+}
+
 Liveness findLiveness(const FunctionCode& code, const ControlFlow& flow) {
   Liveness liveness{.counts = std::vector<LiveCount>(code.instructions.size())};
   const std::vector<std::vector<int>> liveOut = findLiveOut(code, flow);
@@ -106,9 +111,7 @@ Liveness findLiveness(const FunctionCode& code, const ControlFlow& flow) {
     for (int id = 0; block == 0 && id < std::ssize(code.registers); ++id)
       if (live.has(id)) liveness.incoming.push_back(id);
   }
-  if (!liveness.counts.empty())
-    liveness.peak =
-        static_cast<int>(std::ranges::max_element(liveness.counts, {}, &LiveCount::vector) - liveness.counts.begin());
+  liveness.findPeak();
   return liveness;
 }
 

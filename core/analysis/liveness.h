@@ -18,6 +18,9 @@ struct Liveness {
   int peak = -1;
   /// The registers whose values are needed at the function's start.
   std::vector<int> incoming;
+
+  /// Sets `peak` from the counts.
+  void findPeak();
 };
 
 /// What a called function needs is not counted at the call.

@@ -1,6 +1,7 @@
 #include "core/analysis/occupancy.h"
 
 #include "core/analysis/statement.h"
+#include "core/base/alignment.h"
 #include "core/listing/numbers.h"
 
 #include <fmt/format.h>
@@ -95,7 +96,7 @@ std::optional<Unit> amdUnit(std::string_view architecture, const Resources& reso
   return unit;
 }
 
-int roundUp(int value, int step) { return (value + step - 1) / step * step; }
+int roundUp(int value, int step) { return static_cast<int>(alignedUp(value, step)); }
 
 /// The blocks that each limiter allows, in the order of the enumeration.
 using Limits = std::array<int, 6>;

@@ -1,6 +1,7 @@
 #include "core/analysis/statement.h"
 
 #include "core/base/text.h"
+#include "core/listing/sass_text.h"
 
 namespace crosslane {
 namespace {
@@ -88,15 +89,15 @@ std::vector<AsmStatement> parseStatements(View view, std::string_view text) {
   return statements;
 }
 
+std::string_view withoutAddress(std::string_view line) {
+  return trim(line.substr(sassAddress(line) ? line.find("*/") + 2 : 0));
+}
+
 std::vector<std::string_view> wordsOf(std::string_view text) {
   std::vector<std::string_view> words;
   for (const auto* start = text.begin(); (start = std::find_if(start, text.end(), isWordCharacter)) != text.end();)
     start = words.emplace_back(start, std::find_if_not(start, text.end(), isWordCharacter)).end();
   return words;
-}
-
-bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
 }
 
 bool startsWithOneOf(std::string_view word, std::initializer_list<std::string_view> prefixes) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/listing/listing.h"
+#include "core/source/tokens.h"
 
 #include <initializer_list>
 
@@ -24,10 +25,12 @@ struct AsmStatement {
 /// The instructions in a text, which only for PTX may span lines. Labels and declarations are passed over.
 std::vector<AsmStatement> parseStatements(View view, std::string_view text);
 
+/// A line's text, trimmed, and without the address with which SASS starts.
+std::string_view withoutAddress(std::string_view line);
+
 /// The runs of letters, digits and `_%$.`.
 std::vector<std::string_view> wordsOf(std::string_view text);
 
-bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words);
 bool startsWithOneOf(std::string_view word, std::initializer_list<std::string_view> prefixes);
 
 } // namespace crosslane

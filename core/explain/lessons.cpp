@@ -1,6 +1,6 @@
 #include "core/explain/lessons.h"
 
-#include "core/port/support_headers.h"
+#include "core/source/resource.h"
 
 #include <QDir>
 

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/port/support_headers.h"
+#include "core/source/resource.h"
 
 #include <fmt/core.h>
 

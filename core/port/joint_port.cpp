@@ -35,17 +35,6 @@ const Rewriter* JointPort::find(const Path& file) const {
   return found != rewriters_.end() ? &*found : nullptr;
 }
 
-std::vector<const Rewriter*> JointPort::reachedFrom(const Rewriter& first) const {
-  std::unordered_map<const ProgramFile*, const Rewriter*> unreached;
-  for (const Rewriter& rewriter : rewriters_)
-    if (&rewriter != &first) unreached.emplace(&rewriter.file, &rewriter);
-  std::vector<const Rewriter*> reached{&first};
-  for (std::size_t next = 0; next < reached.size(); ++next)
-    for (const auto& [token, header] : reached[next]->file.includes)
-      if (const auto node = unreached.extract(header)) reached.push_back(node.mapped());
-  return reached;
-}
-
 Port JointPort::of(const Path& file) const {
   const Rewriter& own = *find(file);
   const SourceFile& cuda = own.file.source;
@@ -54,7 +43,9 @@ Port JointPort::of(const Path& file) const {
               .originalLines = originalLines(cuda.text, own.edits()),
               .changes = locateEdits(cuda.text, own.edits())};
   std::set<std::string> headers;
-  for (const Rewriter* rewriter : reachedFrom(own)) {
+  for (const ProgramFile* reached : reachedFrom(own.file)) {
+    const Rewriter* rewriter =
+        &*std::ranges::find(rewriters_, reached, [](const Rewriter& each) { return &each.file; });
     result.sources.push_back(rewriter->file.source.path);
     headers.merge(rewriter->supportNeeded());
     std::ranges::copy(rewriter->findings(), std::back_inserter(result.findings));

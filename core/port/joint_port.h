@@ -20,7 +20,6 @@ public:
 
 private:
   const Rewriter* find(const Path& file) const;
-  std::vector<const Rewriter*> reachedFrom(const Rewriter& first) const;
 
   PortOptions options_;
   SourceSet sources_;

@@ -14,10 +14,6 @@ using Lines = std::vector<std::string_view>;
 constexpr std::array<std::string_view, 4> markers{"<<<<<<< hand edit", "||||||| previous port",
                                                   "=======", ">>>>>>> new port"};
 
-std::string_view lineEndOf(std::string_view text) {
-  return text.substr(0, text.find('\n')).ends_with('\r') ? "\r\n" : "\n";
-}
-
 std::string_view slice(const Lines& lines, int first, int end) {
   return first == end ? std::string_view() : std::string_view(lines[first].begin(), lines[end - 1].end());
 }

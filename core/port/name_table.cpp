@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/port/finding_formats.h"
-#include "core/port/support_headers.h"
+#include "core/source/resource.h"
 
 #include <QDir>
 

@@ -1,7 +1,7 @@
 #include "core/port/port.h"
 
 #include "core/port/joint_port.h"
-#include "core/port/ptx/port_ptx.h"
+#include "core/port/ptx/file/port_ptx.h"
 #include "core/port/support_headers.h"
 
 namespace crosslane {

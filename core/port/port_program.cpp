@@ -1,7 +1,7 @@
 #include "core/port/port_program.h"
 
 #include "core/base/error.h"
-#include "core/port/ptx/asm_rule.h"
+#include "core/port/ptx/inline/asm_rule.h"
 #include "core/port/rules/rules.h"
 
 namespace crosslane {
@@ -25,11 +25,11 @@ std::vector<Rewriter> portProgram(const Program& program, const PortOptions& opt
   };
 
   // Of two edits to the same bytes the earlier wins, so the name tables come after the rules that know more.
-  for (const auto rule :
-       {portVectorTypes, portHostView, portLibraries, checkDivergentMeetings, checkSpinWaits, addImplicitHeaders})
+  for (const auto rule : {portFloatCasts, portVectorTypes, portHostView, portLibraries, checkDivergentMeetings,
+                          checkSpinWaits, addImplicitHeaders})
     onAllFiles(rule);
   for (const auto rule : {portIncludes, portNames, portPastedNames, portArchitectureGuards, portLaunches, portDialect,
-                          portOverflow, portHalfCasts, portUnsetVariables, portNativeWarps, portStrings})
+                          portShifts, portHalfCasts, portUnsetVariables, portNativeWarps, portStrings})
     onEachFile(rule);
   onAllFiles(portInlineAsm);
   onAllFiles(addIncludes);

@@ -47,12 +47,25 @@ bool ProgramFile::holdsKernels() const {
          (!isHeaderPath(output) && tokens.contains(tokens.code(), {"__global__", "<<<"}));
 }
 
+std::string ProgramFile::includeOf(const Path& target) const {
+  return '"' + ("/" / target).lexically_relative(("/" / output).parent_path()).string() + '"';
+}
+
 bool ProgramFile::isSkipped(std::size_t index) const {
   return isSkippedOnDevice(index) && anyContains(skippedOnHost_, tokens[index].range.begin);
 }
 
 bool ProgramFile::isSkippedOnDevice(std::size_t index) const {
   return anyContains(skippedOnDevice_, tokens[index].range.begin);
+}
+
+std::vector<const ProgramFile*> reachedFrom(const ProgramFile& unit) {
+  std::vector<const ProgramFile*> reached{&unit};
+  std::unordered_set<const ProgramFile*> seen{&unit};
+  for (std::size_t next = 0; next < reached.size(); ++next)
+    for (const auto& [token, header] : reached[next]->includes)
+      if (seen.insert(header).second) reached.push_back(header);
+  return reached;
 }
 
 std::vector<TokenRange> Program::Call::arguments() const {
@@ -81,6 +94,19 @@ void Program::addUses(const ProgramFile& file) {
                               (macro != nullptr && macro->name == index);
     if (!isDefinition && argumentsOf(tokens, index) != noToken) calls_[token.text].push_back({&file, index});
   }
+}
+
+bool Program::expandsTo(const Tokens& tokens, TokenRange range, std::initializer_list<std::string_view> words) const {
+  std::set<const Macro*> seen;
+  for (std::vector<std::pair<const Tokens*, TokenRange>> work{{&tokens, range}}; !work.empty();) {
+    const auto [in, part] = work.back();
+    work.pop_back();
+    if (in->contains(part, words)) return true;
+    for (const std::size_t index : part.indices())
+      for (const auto& [file, macro] : macrosNamed((*in)[index].text))
+        if (seen.insert(macro).second) work.emplace_back(&file->tokens, macro->body);
+  }
+  return false;
 }
 
 std::span<const Program::Call> Program::callsOf(std::string_view name) const { return entriesOf(calls_, name); }

@@ -22,6 +22,8 @@ struct ProgramFile : ParsedFile {
 
   /// Whether nvcc would compile it as CUDA, and not pass it to the host's compiler.
   bool holdsKernels() const;
+  /// How its port names another file of the output in an `#include`.
+  std::string includeOf(const Path& target) const;
 
   /// Where its port goes, relative to the output folder.
   Path output;
@@ -37,6 +39,9 @@ private:
   std::vector<ByteRange> skippedOnHost_;
   std::vector<ByteRange> skippedOnDevice_;
 };
+
+/// A file, then the user's headers that it includes directly or not, the nearest first.
+std::vector<const ProgramFile*> reachedFrom(const ProgramFile& unit);
 
 /// Files that are ported together, since they share declarations: a source and the user's headers that it reaches.
 class Program {
@@ -66,6 +71,8 @@ public:
   std::span<const Call> callsOf(std::string_view name) const;
   /// Whether the identifier occurs anywhere.
   bool mentions(std::string_view name) const { return identifiers_.contains(name); }
+  /// Whether the tokens hold one of the words, written out or through macros.
+  bool expandsTo(const Tokens& tokens, TokenRange range, std::initializer_list<std::string_view> words) const;
 
 private:
   void addUses(const ProgramFile& file);

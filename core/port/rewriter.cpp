@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/port/name_table.h"
 #include "core/source/conditions.h"
+#include "core/source/line_diff.h"
 
 #include <fmt/core.h>
 
@@ -10,8 +11,6 @@
 
 namespace crosslane {
 namespace {
-
-bool usesCarriageReturns(std::string_view text) { return text.substr(0, text.find('\n')).ends_with('\r'); }
 
 /// Whether a finding's `#error` stands among the directives that come right before a line.
 bool followsError(const ProgramFile& file, std::size_t lineStart, std::string_view id) {
@@ -43,7 +42,7 @@ KnownMacros undefinedMacros(const Rewriter& rewriter) {
 } // namespace
 
 void Rewriter::replace(ByteRange range, std::string text, std::string reason) {
-  if (contains(text, "\n") && usesCarriageReturns(file.source.text)) {
+  if (contains(text, "\n") && lineEndOf(file.source.text) != "\n") {
     replaceAll(text, "\r\n", "\n");
     replaceAll(text, "\n", "\r\n");
   }

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/port/name_table.h"
+#include "core/source/resource.h"
 
 #include <QFile>
 #include <fmt/core.h>
@@ -46,12 +47,6 @@ void addWithIncludes(const Path& header, std::map<Path, std::string>& texts) {
 }
 
 } // namespace
-
-std::string readResource(const std::string& path) {
-  QFile file(QString::fromStdString(":/crosslane/" + path));
-  if (!file.open(QIODevice::ReadOnly)) throw Error("this build of Crosslane lacks " + path, "Build Crosslane again.");
-  return file.readAll().toStdString();
-}
 
 std::vector<CompanionFile> supportHeaders(const std::set<std::string>& names) {
   std::map<Path, std::string> texts;

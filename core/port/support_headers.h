@@ -6,9 +6,6 @@
 
 namespace crosslane {
 
-/// A file of resources/, by its path there. Throws Error where there is none.
-std::string readResource(const std::string& path);
-
 /// The support headers of these names, such as `crosslane/warp.h`, and all that they include. Names in angle brackets
 /// are passed over.
 std::vector<CompanionFile> supportHeaders(const std::set<std::string>& names);

@@ -1,7 +1,7 @@
 #include "core/program/removed_names.h"
 
-#include "core/port/support_headers.h"
 #include "core/program/sources.h"
+#include "core/source/resource.h"
 
 #include <QRegularExpression>
 

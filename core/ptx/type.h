@@ -29,6 +29,5 @@ struct Type {
 
 inline constexpr Type predicateType{Type::Kind::Predicate, 1};
 constexpr Type unsignedType(unsigned bits) { return {Type::Kind::Unsigned, bits}; }
-constexpr Type signedType(unsigned bits) { return {Type::Kind::Signed, bits}; }
 
 } // namespace crosslane::ptx

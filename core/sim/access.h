@@ -236,12 +236,4 @@ private:
 template <unsigned laneCount> using GlobalAccess = WaveAccess<Space::Global, laneCount>;
 template <unsigned laneCount> using SharedAccess = WaveAccess<Space::Shared, laneCount>;
 
-/// The lanes whose generic address lies in sharedWindow or privateWindow.
-template <unsigned laneCount, class AddressOf>
-[[gnu::always_inline]] inline LaneMask lanesInWindow(std::uint64_t window, LaneMask lanes, AddressOf addressOf) {
-  LaneMask inside = 0;
-  for (unsigned lane = 0; lane < laneCount; ++lane) inside |= LaneMask{(addressOf(lane) ^ window) >> 32 == 0} << lane;
-  return inside & lanes;
-}
-
 } // namespace crosslane::sim

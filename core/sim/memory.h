@@ -21,6 +21,10 @@ struct Allocation {
   }
 };
 
+/// What registers, stacks and shared memory start as. Zeros would hide a port that drops an initialisation.
+inline constexpr std::byte undefinedByte{0xCD};
+inline constexpr std::uint32_t undefinedWord = 0xCDCDCDCD;
+
 inline std::byte* hostPointer(std::uint64_t address) { return reinterpret_cast<std::byte*>(address); }
 
 /// Unused addresses after each allocation, so that an overrun does not land in a neighbour.

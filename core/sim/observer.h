@@ -57,21 +57,21 @@ public:
   virtual ~Observer() = default;
 
   /// The lanes synchronised with each other, as in `bar.warp.sync` or `shfl.sync`. Lock-step waves need not say so.
-  virtual void lanesMet(LaneMask lanes) = 0;
+  virtual void lanesMet(LaneMask /*lanes*/) {}
   /// A shuffle has `lane` read `source`, which takes no part. Returns the value that it gets.
   virtual std::uint32_t readInactiveLane(std::uint32_t /*instruction*/, unsigned /*lane*/, unsigned /*source*/) {
     return 0;
   }
   virtual void copiesReached(CopyStage /*stage*/, LaneMask /*lanes*/, std::uint64_t /*groupsLeft*/) {}
 
-  virtual void blockStarted() = 0;
+  virtual void blockStarted() {}
   /// Before the access, which is within bounds. The addresses are indexed by lane.
   virtual void accessed(Space space, const Access& access, const std::uint64_t* addresses) = 0;
   /// After a piece of a shared store, with the lanes that changed what was there.
-  virtual void storedShared(unsigned offset, unsigned size, LaneMask changed) = 0;
-  virtual void arrived(const Arrival& arrival) = 0;
+  virtual void storedShared(unsigned /*offset*/, unsigned /*size*/, LaneMask /*changed*/) {}
+  virtual void arrived(const Arrival& /*arrival*/) {}
   /// Bit i of `waves` is set where wave i had arrived.
-  virtual void barrierOpened(unsigned barrier, std::uint64_t waves) = 0;
+  virtual void barrierOpened(unsigned /*barrier*/, std::uint64_t /*waves*/) {}
 };
 
 } // namespace crosslane::sim

@@ -14,9 +14,7 @@ namespace {
 /// Short enough that a wave which spins on a flag lets the wave that sets it run.
 constexpr std::uint32_t stepsPerTurn = 2048;
 
-/// Shared memory starts undefined on a GPU. Zeros would hide a port that drops its initialisation.
-constexpr std::byte undefinedByte{0xCD};
-/// So that what depends on it shows as depending on the schedule.
+/// So that what depends on undefined shared memory shows as depending on the schedule.
 constexpr std::byte undefinedByteInReverse{0x4B};
 
 } // namespace

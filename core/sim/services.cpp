@@ -1,4 +1,5 @@
 #include "core/sim/services.h"
+#include "core/base/alignment.h"
 
 #include <fmt/core.h>
 
@@ -92,7 +93,7 @@ std::uint64_t DeviceServices::allocate(std::uint64_t size) {
   const std::scoped_lock lock(mutex_);
   if (size == 0 || size > heapSize_) return 0;
   if (!std::exchange(heapMade_, true)) free_.emplace(memory_.allocate(heapSize_), heapSize_);
-  size = (size + alignment - 1) / alignment * alignment;
+  size = alignedUp(size, alignment);
   const auto fit = std::ranges::find_if(free_, [&](const auto& range) { return range.second >= size; });
   if (fit == free_.end()) return 0;
   const auto [address, available] = *fit;

@@ -22,6 +22,11 @@ struct LineHunk {
   bool operator==(const LineHunk&) const = default;
 };
 
+/// CRLF or LF, as the first line has it.
+inline std::string_view lineEndOf(std::string_view text) {
+  return text.substr(0, text.find('\n')).ends_with('\r') ? "\r\n" : "\n";
+}
+
 /// Each line with its line end.
 std::vector<std::string_view> splitLines(std::string_view text);
 

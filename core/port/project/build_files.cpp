@@ -2,13 +2,14 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/port/support_headers.h"
 #include "core/source/file_kind.h"
 #include "core/source/line_diff.h"
+#include "core/source/resource.h"
 #include "core/source/tokens.h"
 
 #include <QRegularExpression>
 #include <fmt/core.h>
+#include <set>
 
 namespace crosslane {
 namespace {

@@ -1,6 +1,7 @@
 // Code that nvcc and CUDA's headers take, and clang or HIP's headers refuse or read otherwise.
+#include "core/port/routines.h"
+#include "core/port/rules/names.h"
 #include "core/port/rules/rules.h"
-#include "core/port/waves/routine.h"
 
 namespace crosslane {
 namespace {
@@ -68,7 +69,7 @@ void checkReturn(Rewriter& rewriter, const Function& function) {
       leaves(tokens, function.body) || std::ranges::any_of(function.body.indices(), [&](std::size_t at) {
         // A statement that starts in capitals is a macro, which may return.
         return tokens[at].isIdentifier() && tokens[at].text.size() > 3 && tokens[at - 1].is({";", "{", "}"}) &&
-               tokens[at].text.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos;
+               !hasLowerCase(tokens[at].text);
       });
   if (mayLeave || rewriter.program.callsOf(tokens[function.name].text).empty()) return;
   rewriter.report(function.name, {"missing-return", Finding::Severity::MayChangeResults,

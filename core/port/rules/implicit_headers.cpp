@@ -53,17 +53,6 @@ Needs needsOf(const Program& program, const ProgramFile& file) {
 
 } // namespace
 
-std::set<const ProgramFile*> reachedFrom(const ProgramFile& unit) {
-  std::set<const ProgramFile*> reached{&unit};
-  for (std::vector<const ProgramFile*> pending{&unit}; !pending.empty();) {
-    const ProgramFile* file = pending.back();
-    pending.pop_back();
-    for (const auto& [token, header] : file->includes)
-      if (reached.insert(header).second) pending.push_back(header);
-  }
-  return reached;
-}
-
 void addImplicitHeaders(std::span<Rewriter> files) {
   const Program& program = files.front().program;
   std::unordered_map<const ProgramFile*, Needs> needs;

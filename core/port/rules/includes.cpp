@@ -1,3 +1,4 @@
+// The headers that `#include` and `__has_include` name.
 #include "core/base/text.h"
 #include "core/port/name_table.h"
 #include "core/port/rules/rules.h"
@@ -8,28 +9,22 @@
 namespace crosslane {
 namespace {
 
-constexpr std::string_view runtimeHeader = "<hip/hip_runtime.h>";
+constexpr const char* usersHeaderReason = "This leads to the header's port.";
 
-std::string quotedFrom(const ProgramFile& includer, const Path& target) {
-  return fmt::format("\"{}\"", ("/" / target).lexically_relative(("/" / includer.output).parent_path()).string());
-}
-
-void portUsersHeader(Rewriter& rewriter, std::size_t index, const ProgramFile& header) {
+std::string spellingOfUsers(const Rewriter& rewriter, std::size_t index, const ProgramFile& header) {
+  if (!rewriter.file.ambiguousIncludes.contains(index)) return rewriter.file.includeOf(header.output);
   std::string spelling(rewriter.tokens[index].text);
-  if (!rewriter.file.ambiguousIncludes.contains(index))
-    spelling = quotedFrom(rewriter.file, header.output);
-  else if (header.source.path.extension() != header.output.extension())
-    spelling.replace(spelling.size() - 3, 2, "hip");
-  if (rewriter.tokens[index] != spelling) rewriter.replaceToken(index, spelling, "This leads to the header's port.");
+  if (header.source.path.extension() != header.output.extension()) spelling.replace(spelling.size() - 3, 2, "hip");
+  return spelling;
 }
 
-void portVendorsHeader(Rewriter& rewriter, std::size_t index, std::string_view header, const NameEntry& entry) {
-  if (entry.group->problem) return rewriter.report(index, entry.group->problemFor(header));
+/// A support header that stands in for the vendor's is written beside the port.
+std::string spellingOfVendors(Rewriter& rewriter, std::string_view header, const NameEntry& entry) {
   std::string ported(entry.replacement);
   if (ported.empty() || ported.ends_with('/')) ported += header.substr(entry.name.size());
-  const bool isSupport = ported.starts_with("crosslane/");
-  if (isSupport) rewriter.provide(ported);
-  rewriter.replaceToken(index, isSupport ? quotedFrom(rewriter.file, ported) : "<" + ported + ">", entry.group->reason);
+  if (!ported.starts_with("crosslane/")) return "<" + ported + ">";
+  rewriter.provide(ported);
+  return rewriter.file.includeOf(ported);
 }
 
 /// Code that the porter has not seen keeps CUDA's names, and so HIP's meaning of them.
@@ -48,159 +43,71 @@ void checkUnseenHeader(Rewriter& rewriter, std::size_t index, const Path& header
                           "Name its folder with -I, or the build folder with -p."});
 }
 
-bool isIncludeGuard(const Tokens& tokens) {
-  const std::vector<Directive>& directives = tokens.directives();
-  return directives.size() > 2 && directives[0].name == "ifndef" && directives[1].name == "define" &&
-         tokens[directives[0].tokens.begin].text == tokens[directives[1].tokens.begin].text &&
-         directives.back().name == "endif" &&
-         tokens[tokens.code().end - 1].range.end <= directives.back().range.begin &&
-         (tokens.code().empty() || tokens[0].range.begin < directives.back().range.begin);
+/// Several of CUDA's headers become one. Only a line that holds nothing else can go.
+bool dropsRepetition(Rewriter& rewriter, const Directive& directive) {
+  const std::string_view text = rewriter.file.source.text;
+  const std::size_t begin = rewriter.file.lines.lineStart(directive.range.begin), end = text.find('\n', begin);
+  if (end == std::string_view::npos || trim(text.substr(begin, end - begin)) != directive.range.of(text)) return false;
+  rewriter.replace({begin, end + 1}, "", "The port of this header is included above.");
+  return true;
 }
 
-/// Where a line can go before the byte: the start of its line, unless a comment ends there.
-std::size_t placeBefore(const ProgramFile& file, std::size_t offset) {
-  const std::size_t lineStart = file.lines.lineStart(offset);
-  return lineStart + file.indentation(offset).size() == offset ? lineStart : offset;
-}
-
-/// The start of the line after a directive and the comments that begin on its line.
-std::size_t placeAfter(const ProgramFile& file, const Directive& directive) {
-  const std::string& text = file.source.text;
-  std::size_t end = text.find('\n', directive.range.end);
-  const std::vector<ByteRange>& comments = file.tokens.comments();
-  for (auto comment = std::ranges::lower_bound(comments, directive.range.end, {}, &ByteRange::begin);
-       comment != comments.end() && comment->begin < end; ++comment)
-    end = text.find('\n', comment->end);
-  return end == std::string::npos ? text.size() : end + 1;
-}
-
-/// The includes of system and vendor headers with which a file starts, after its guard.
-struct Prologue {
-  std::size_t begin = 0;
-  std::size_t end = 0;
-  std::set<std::string> included;
-};
-
-Prologue prologueOf(const Rewriter& rewriter) {
-  const Tokens& tokens = rewriter.tokens;
-  const std::size_t code = tokens.code().empty() ? rewriter.file.source.text.size() : tokens[0].range.begin;
-  const std::size_t first = tokens.directives().empty() ? code : std::min(code, tokens.directives()[0].range.begin);
-  Prologue prologue{placeBefore(rewriter.file, first), placeBefore(rewriter.file, first)};
-  std::size_t guardLines = isIncludeGuard(tokens) ? 2 : 0;
-  for (const Directive& directive : tokens.directives()) {
-    if (directive.range.begin > code) break;
-    const std::size_t name = directive.tokens.begin;
-    if (guardLines > 0 || (directive.name == "pragma" && tokens[name] == "once")) {
-      guardLines -= guardLines > 0 ? 1 : 0;
-      prologue.end = placeAfter(rewriter.file, directive);
-      if (prologue.included.empty()) prologue.begin = prologue.end;
-    } else if (tokens[name].kind == Token::Kind::HeaderName && !rewriter.file.includes.contains(name)) {
-      prologue.included.insert(rewriter.ported({name, name + 1}));
-      prologue.end = placeAfter(rewriter.file, directive);
-    } else if (directive.name != "error") {
-      break;
-    }
-  }
-  return prologue;
-}
-
-/// A macro named like `T` or `size` would break the support headers that are included after it.
-bool hasShortMacros(const ProgramFile& file) {
-  return std::ranges::any_of(file.outline.macros(), [&](const Macro& macro) {
-    const std::string_view name = file.tokens[macro.name].text;
-    return name.size() <= 3 ||
-           (!name.starts_with('_') && name.find_first_of("abcdefghijklmnopqrstuvwxyz") != std::string_view::npos &&
-            !macro.takesArguments);
-  });
-}
-
-/// A source with such macros includes its headers' support headers first.
-void hoistSupportHeaders(std::span<Rewriter> files) {
-  std::unordered_map<const ProgramFile*, const Rewriter*> rewriterOf;
-  for (const Rewriter& rewriter : files) rewriterOf[&rewriter.file] = &rewriter;
-  for (Rewriter& unit : files) {
-    if (isHeaderPath(unit.file.output) || !unit.file.holdsKernels()) continue;
-    const std::set<const ProgramFile*> reached = reachedFrom(unit.file);
-    if (std::ranges::none_of(reached, [](const ProgramFile* file) { return hasShortMacros(*file); })) continue;
-    for (const ProgramFile* file : reached)
-      for (const std::string& header : rewriterOf[file]->supportNeeded())
-        if (header.starts_with("crosslane/") && !header.starts_with("crosslane/blas")) unit.include(header);
+/// `run` has the vendor's headers that the includes right before this one have become.
+void portInclude(Rewriter& rewriter, const Directive& directive, std::set<std::string>& run) {
+  const std::size_t index = directive.tokens.begin;
+  const Token& name = rewriter.tokens[index];
+  const std::string_view header = name.text.substr(1, name.text.size() - 2);
+  if (const auto found = rewriter.file.includes.find(index); found != rewriter.file.includes.end()) {
+    if (std::string spelling = spellingOfUsers(rewriter, index, *found->second); name != spelling)
+      rewriter.replaceToken(index, std::move(spelling), usersHeaderReason);
+  } else if (rewriter.file.unreadableIncludes.contains(index)) {
+    rewriter.report(index,
+                    {"unreadable-source", Finding::Severity::BlocksBuild, rewriter.file.unreadableIncludes.at(index),
+                     "Port that header by hand, or keep it from being included."});
+  } else if (const NameEntry* entry = findCudaHeader(header); entry == nullptr) {
+    checkUnseenHeader(rewriter, index, header);
+  } else if (entry->group->problem) {
+    rewriter.report(index, entry->group->problemFor(header));
+  } else if (std::string spelling = spellingOfVendors(rewriter, header, *entry);
+             run.insert(spelling).second || !dropsRepetition(rewriter, directive)) {
+    rewriter.replaceToken(index, std::move(spelling), entry->group->reason);
   }
 }
 
-/// Only a port that is ported again names one in its own text.
-bool hasSupportHeader(const Rewriter& rewriter, std::string_view spelling) {
-  return spelling.starts_with('"') &&
-         std::ranges::any_of(rewriter.tokens.directives(), [&](const Directive& directive) {
-           return rewriter.tokens[directive.tokens.begin] == spelling;
-         });
-}
-
-/// `-DN=64` would break the headers that have an `N` of their own, so it is set aside while they are read.
-std::string forShortDefines(const Rewriter& rewriter, std::string_view lines) {
-  std::string text;
-  if (isHeaderPath(rewriter.file.output) || !rewriter.file.holdsKernels()) return text;
-  for (const std::string& define : rewriter.options.flags.defines) {
-    const std::string name = define.substr(0, define.find('='));
-    if (name.size() <= 2 && !contains(rewriter.file.source.text, fmt::format("push_macro(\"{}\")", name)))
-      text += fmt::format(fmt::runtime(lines), name);
+/// The port must take the branch that the original takes, unless ROCm has nothing for that branch to include.
+void portHeaderTest(Rewriter& rewriter, TokenRange operand) {
+  const std::string_view spelling = operand.empty() ? "" : rewriter.file.text(operand);
+  if (spelling.size() < 3 || !contains("<\"", spelling.substr(0, 1))) return;
+  const ByteRange bytes = rewriter.tokens.bytes(operand);
+  for (const auto& [index, users] : rewriter.file.includes) {
+    if (rewriter.tokens[index] != spelling) continue;
+    if (std::string ported = spellingOfUsers(rewriter, index, *users); ported != spelling)
+      rewriter.replace(bytes, std::move(ported), usersHeaderReason);
+    return;
   }
-  return text;
-}
-
-void insertLines(Rewriter& rewriter, std::size_t offset, const std::string& lines, std::string reason) {
-  const std::string& text = rewriter.file.source.text;
-  const bool startsLine = offset == 0 || text[offset - 1] == '\n';
-  rewriter.replace({offset, offset}, startsLine ? lines : "\n" + lines, std::move(reason));
+  const std::string_view header = spelling.substr(1, spelling.size() - 2);
+  if (const NameEntry* entry = findCudaHeader(header); entry != nullptr && !entry->group->problem)
+    rewriter.replace(bytes, spellingOfVendors(rewriter, header, *entry), entry->group->reason);
 }
 
 } // namespace
 
 void portIncludes(Rewriter& rewriter) {
-  for (const Directive& directive : rewriter.tokens.directives()) {
-    const std::size_t index = directive.tokens.begin;
-    const Token& name = rewriter.tokens[index];
-    if (directive.name == "include" && name.isIdentifier())
-      rewriter.report(index, {"header-not-found", Finding::Severity::MayChangeResults,
-                              "a macro names this header, so it is not followed", "Name the header itself."});
-    if (name.kind != Token::Kind::HeaderName || name.text.size() < 3) continue;
-    const std::string_view header = name.text.substr(1, name.text.size() - 2);
-    if (const auto found = rewriter.file.includes.find(index); found != rewriter.file.includes.end())
-      portUsersHeader(rewriter, index, *found->second);
-    else if (rewriter.file.unreadableIncludes.contains(index))
-      rewriter.report(index,
-                      {"unreadable-source", Finding::Severity::BlocksBuild, rewriter.file.unreadableIncludes.at(index),
-                       "Port that header by hand, or keep it from being included."});
-    else if (const NameEntry* entry = findCudaHeader(header))
-      portVendorsHeader(rewriter, index, header, *entry);
-    else
-      checkUnseenHeader(rewriter, index, header);
-  }
-}
-
-void addIncludes(std::span<Rewriter> files) {
-  hoistSupportHeaders(files);
-  for (Rewriter& rewriter : files) {
-    const Prologue prologue = prologueOf(rewriter);
-    const std::string defineReason = "HIP's headers use this name too.";
-    if (const std::string lines = forShortDefines(rewriter, "#pragma push_macro(\"{0}\")\n#undef {0}\n");
-        !lines.empty())
-      insertLines(rewriter, prologue.begin, lines, defineReason);
-    if (rewriter.file.holdsKernels() && !prologue.included.contains(std::string(runtimeHeader)))
-      insertLines(rewriter, prologue.begin, fmt::format("#include {}\n", runtimeHeader),
-                  "nvcc includes CUDA's runtime by itself; HIP's must be included.");
-    if (rewriter.options.nativeWarps && !rewriter.headers().empty() &&
-        !rewriter.tokens.contains(rewriter.tokens.all(), {"CROSSLANE_NATIVE_WARPS"}))
-      insertLines(rewriter, prologue.begin, "#define CROSSLANE_NATIVE_WARPS\n", "A warp is the whole wave.");
-    std::string lines;
-    for (const std::string& header : rewriter.headers()) {
-      const std::string spelling = header.starts_with('<') ? header : quotedFrom(rewriter.file, header);
-      if (!prologue.included.contains(spelling) && !hasSupportHeader(rewriter, spelling))
-        lines += fmt::format("#include {}\n", spelling);
+  const Tokens& tokens = rewriter.tokens;
+  std::set<std::string> run;
+  for (const Directive& directive : tokens.directives()) {
+    const Token& name = tokens[directive.tokens.begin];
+    if (name.kind == Token::Kind::HeaderName && name.text.size() >= 3) {
+      portInclude(rewriter, directive, run);
+      continue;
     }
-    if (!lines.empty()) insertLines(rewriter, prologue.end, lines, "The changes below need these.");
-    if (lines = forShortDefines(rewriter, "#pragma pop_macro(\"{}\")\n"); !lines.empty())
-      insertLines(rewriter, prologue.end, lines, defineReason);
+    run.clear();
+    if (directive.name == "include" && name.isIdentifier())
+      rewriter.report(directive.tokens.begin,
+                      {"header-not-found", Finding::Severity::MayChangeResults,
+                       "a macro names this header, so it is not followed", "Name the header itself."});
+    for (const std::size_t index : directive.tokens.indices())
+      if (tokens[index] == "__has_include") portHeaderTest(rewriter, tokens.inside(index + 1));
   }
 }
 

@@ -1,5 +1,5 @@
+#include "core/port/routines.h"
 #include "core/port/rules/rules.h"
-#include "core/port/waves/routine.h"
 
 namespace crosslane {
 namespace {

@@ -87,7 +87,14 @@ void portLibcu(Rewriter& rewriter, std::size_t index) {
   const std::size_t member = index + (isStandard ? 4 : 2);
   const bool isAsynchronous = !isStandard && (tokens[member].text.starts_with("pipeline") ||
                                               tokens[member].is({"barrier", "make_pipeline", "memcpy_async"}));
-  if (isAsynchronous || isPortedFromLibcu(tokens[member])) {
+  const bool mayMeanHalves =
+      std::ranges::any_of(std::array{"half", "__half", "nv_half", "nv_bfloat16", "__nv_bfloat16"},
+                          [&](const char* type) { return rewriter.program.mentions(type); });
+  if (isStandard && tokens[member] == "numeric_limits" && mayMeanHalves && tokens[index - 1] != "struct") {
+    rewriter.include("crosslane/half_limits.h");
+    rewriter.replace(tokens.bytes({index, member - 1}), "crosslane::libcu",
+                     "The standard library gives 0 for the limits of half and bfloat16.");
+  } else if (isAsynchronous || isPortedFromLibcu(tokens[member])) {
     rewriter.include(isAsynchronous ? "crosslane/pipeline.h" : "crosslane/libcu.h");
     rewriter.replace(tokens.bytes({index, member - 1}), "crosslane::libcu", "ROCm has no libcu++.");
   } else if (isStandard &&

@@ -2,6 +2,7 @@
 
 #include "core/port/rules/rules.h"
 #include "core/port/support_headers.h"
+#include "core/source/conditions.h"
 
 #include <fmt/core.h>
 
@@ -55,6 +56,31 @@ TokenRange scopeOf(const ProgramFile& file, std::size_t index) {
   if (open == noToken) return {index, endOfBranch(tokens, index)};
   // A member is visible before its declaration too.
   return {file.outline.functionAt(index) != nullptr ? index : open, tokens.skip(open)};
+}
+
+/// Whether a class of that name has a member variable so named.
+bool hasMemberVariable(const Program& program, std::string_view type, std::string_view member) {
+  return std::ranges::any_of(program.files(), [&](const ProgramFile* file) {
+    const Tokens& tokens = file->tokens;
+    for (const std::size_t keyword : tokens.code().indices()) {
+      if (tokens[keyword + 1] != type || !tokens[keyword].is({"struct", "class"})) continue;
+      std::size_t open = keyword;
+      while (!tokens[open].isEnd() && !tokens[open].is({"{", ";"})) ++open;
+      for (std::size_t at = open + 1; at < tokens.inside(open).end; at = tokens.skip(at))
+        if (tokens[at] == member && declaresVariable(tokens, at)) return true;
+    }
+    return false;
+  });
+}
+
+/// Whether the name stands in a member function that is defined outside its class, and means a member of that.
+bool isOwnMember(const Program& program, const ProgramFile& file, std::size_t index) {
+  const Function* function = file.outline.functionAt(index);
+  if (function == nullptr || file.tokens[function->name - 1] != "::") return false;
+  std::size_t type = function->name - 2;
+  if (file.tokens[type] == ">")
+    while (type > function->head.begin && file.tokens[type + 1] != "<") --type;
+  return hasMemberVariable(program, file.tokens[type].text, file.tokens[index].text);
 }
 
 /// The user's variables, members and macro parameters that are spelled as CUDA's names.
@@ -114,6 +140,21 @@ bool isLaterDeclarator(const Tokens& tokens, std::size_t index) {
   return false;
 }
 
+bool hasAllBitsSet(const Program& program, const Tokens& tokens, TokenRange constant, bool followsMacros) {
+  const Token& first = tokens[constant.begin];
+  if (first == "(" && tokens.skip(constant.begin) == constant.end)
+    return hasAllBitsSet(program, tokens, tokens.inside(constant.begin), followsMacros);
+  if (constant.size() == 2 && first.is({"~", "-"}))
+    return integerValue(tokens[constant.begin + 1].text) == (first == "~" ? 0 : 1);
+  if (constant.size() != 1) return false;
+  const auto macros = program.macrosNamed(first.text);
+  return first.is({"UINT_MAX", "UINT32_MAX", "ULLONG_MAX", "UINT64_MAX"}) ||
+         (first.kind == Token::Kind::Number && integerValue(first.text) == 0xffffffff) ||
+         (followsMacros && !macros.empty() && std::ranges::all_of(macros, [&](const auto& macro) {
+            return hasAllBitsSet(program, macro.file->tokens, macro.item->body, false);
+          }));
+}
+
 std::vector<std::size_t> portableIdentifiers(const Tokens& tokens) {
   std::vector<std::size_t> identifiers;
   const auto add = [&](TokenRange range) {
@@ -152,6 +193,7 @@ void portNames(Rewriter& rewriter) {
     const bool isUsers = rewriter.program.defines(name);
     const bool isScoped = isMember(tokens, index) || isQualified(tokens, index);
     if (name == "warpSize" && (isScoped || tokens[index + 1] == "(") && !isMacroName(rewriter.file, index)) continue;
+    if (name == "warpSize" && isOwnMember(rewriter.program, rewriter.file, index)) continue;
     if (isPasted(tokens, index) || ownVariables.hide(index) || (isScoped && !isUsers)) continue;
     if (!isUsers && dropsCase(rewriter, index, entry)) continue;
     if (entry.group->problem && !isUsers) rewriter.reportOnce(index, entry.group->problemFor(name));

@@ -16,6 +16,14 @@ std::string portedName(Rewriter& rewriter, std::string_view name, const NameEntr
 /// The `b` of `int a = 0, b;`.
 bool isLaterDeclarator(const Tokens& tokens, std::size_t index);
 
+/// Whether the tokens spell a full mask, as `0xffffffff`, `(~0u)` and a macro for either do.
+bool hasAllBitsSet(const Program& program, const Tokens& tokens, TokenRange constant, bool followsMacros = true);
+
+/// Macros are named in capitals, and variables are not.
+inline bool hasLowerCase(std::string_view name) {
+  return std::ranges::any_of(name, [](char letter) { return letter >= 'a' && letter <= 'z'; });
+}
+
 /// Whether the token is an operand of `##`.
 inline bool isPasted(const Tokens& tokens, std::size_t index) {
   return tokens[index - 1] == "##" || tokens[index + 1] == "##";

@@ -1,7 +1,8 @@
 // With `--warp native` a warp is the whole wave. Full masks are widened, and all else that assumes 32 lanes is listed.
 #include "core/base/text.h"
+#include "core/port/routines.h"
+#include "core/port/rules/names.h"
 #include "core/port/rules/rules.h"
-#include "core/port/waves/routine.h"
 #include "core/source/conditions.h"
 
 #include <fmt/core.h>
@@ -15,21 +16,10 @@ void report(Rewriter& rewriter, std::size_t index, std::string_view what) {
                           "Write it with warpSize and crosslane::LaneMask, or port without --warp native."});
 }
 
-bool isFullMask(const Program& program, const Tokens& tokens, TokenRange mask, bool followsMacros = true) {
-  if (mask.size() == 2)
-    return (tokens[mask.begin] == "~" && integerValue(tokens[mask.begin + 1].text) == 0) ||
-           (tokens[mask.begin] == "-" && integerValue(tokens[mask.begin + 1].text) == 1);
-  if (mask.size() != 1) return false;
-  const auto macros = program.macrosNamed(tokens[mask.begin].text);
-  return integerValue(tokens[mask.begin].text) == 0xffffffff ||
-         (followsMacros && macros.size() == 1 &&
-          isFullMask(program, macros[0].file->tokens, macros[0].item->body, false));
-}
-
 void portWarpOperation(Rewriter& rewriter, std::size_t index) {
   const Tokens& tokens = rewriter.tokens;
   const TokenRange mask = expressionFrom(tokens, index + 2);
-  if (isFullMask(rewriter.program, tokens, mask)) {
+  if (hasAllBitsSet(rewriter.program, tokens, mask)) {
     rewriter.replace(tokens.bytes(mask), "crosslane::allLanes", "A native warp may have 64 lanes.");
   } else if (!mask.empty() && !tokens.contains(mask, {"__activemask"})) {
     report(rewriter, mask.begin, "this mask may have only 32 bits");

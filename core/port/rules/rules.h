@@ -12,7 +12,7 @@ void portPastedNames(Rewriter& rewriter);
 void portArchitectureGuards(Rewriter& rewriter);
 void portLaunches(Rewriter& rewriter);
 void portDialect(Rewriter& rewriter);
-void portOverflow(Rewriter& rewriter);
+void portShifts(Rewriter& rewriter);
 void portHalfCasts(Rewriter& rewriter);
 void portUnsetVariables(Rewriter& rewriter);
 void portNativeWarps(Rewriter& rewriter);
@@ -21,14 +21,12 @@ void portStrings(Rewriter& rewriter);
 // These see all the files of a program at once.
 
 void portVectorTypes(std::span<Rewriter> files);
+void portFloatCasts(std::span<Rewriter> files);
 void portHostView(std::span<Rewriter> files);
 void portLibraries(std::span<Rewriter> files);
 void checkDivergentMeetings(std::span<Rewriter> files);
 void checkSpinWaits(std::span<Rewriter> files);
 void addImplicitHeaders(std::span<Rewriter> files);
-
-/// A file, and the user's headers that it includes directly or not.
-std::set<const ProgramFile*> reachedFrom(const ProgramFile& unit);
 
 /// Adds the `#include` lines that the other rules asked for.
 void addIncludes(std::span<Rewriter> files);

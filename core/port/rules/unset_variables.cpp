@@ -1,8 +1,8 @@
 // `int base; if (lane == 0) base = atomicAdd(...); base = broadcast(base);` works under nvcc. clang assumes that no
 // unset value is ever passed or returned, and so lets every lane into the `if`.
+#include "core/port/routines.h"
 #include "core/port/rules/names.h"
 #include "core/port/rules/rules.h"
-#include "core/port/waves/routine.h"
 
 namespace crosslane {
 namespace {

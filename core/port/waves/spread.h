@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/port/waves/routine.h"
+#include "core/port/routines.h"
 
 namespace crosslane {
 

@@ -1,6 +1,6 @@
 #include "core/sim/amdgcn/module.h"
 
-#include "core/sim/amdgcn/dispatch.h"
+#include "core/sim/amdgcn/run/dispatch.h"
 #include "core/sim/fault.h"
 
 #include <fmt/format.h>

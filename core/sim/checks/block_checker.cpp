@@ -1,6 +1,7 @@
 #include "core/sim/checks/block_checker.h"
 
 #include "core/sim/checks/copies_in_flight.h"
+#include "core/sim/checks/padding.h"
 #include "core/sim/checks/races.h"
 #include "core/sim/checks/skipped_barriers.h"
 #include "core/sim/places.h"
@@ -20,19 +21,22 @@ public:
   BlockChecker(Checks& checks, const Kernel& kernel, const Launch& launch, const Block& block)
       : checks_(checks), kernel_(kernel), launch_(launch), block_(block),
         ordering_((launch.block.count() + waveSize() - 1) / waveSize(), kernel.traits().lockStep),
-        history_(block.shared.size(), ordering_), skips_(launch.block.count(), waveSize()) {}
+        history_(block.shared.size(), ordering_), skips_(launch.block.count(), waveSize()),
+        padding_(launch.block.count()) {}
 
   void blockStarted() override {
     ordering_.reset();
     history_.reset();
     skips_.reset();
     copies_.reset();
+    padding_.reset();
     firstArrival_.reset();
   }
 
   void lanesMet(LaneMask lanes) override { ordering_.lanesMet(wave(), lanes); }
 
   std::uint32_t readInactiveLane(std::uint32_t instruction, unsigned lane, unsigned source) override {
+    checks_.countStrayReads(1);
     if (isNew(Defect::InactiveLane, instruction))
       report(Defect::InactiveLane, lane, fmt::format("a shuffle reads lane {}, which does not take part in it", source),
              "Have every lane that is read reach the shuffle, and name it in the mask.");
@@ -120,12 +124,23 @@ private:
     for (unsigned i = 0; i < size; ++i) bytes[i] = std::byte{checks_.undefinedByte(address + i)};
   }
 
+  template <class IsWritten> void noteRead(unsigned lane, Allocation bytes, bool isUndefined, IsWritten isWritten) {
+    if (checks_.isRerun()) return;
+    const unsigned thread = wave() * waveSize() + lane;
+    if (!isUndefined) return checks_.countStrayReads(padding_.readWritten(thread, bytes));
+    std::uint64_t holeStart = bytes.address;
+    while (holeStart % PaddingReads::largestAlignment != 0 && !isWritten(holeStart - 1)) --holeStart;
+    checks_.countStrayReads(padding_.readUnwritten(thread, bytes, holeStart));
+  }
+
   void checkGlobal(const Access& access, unsigned lane, std::uint64_t address) {
     if (access.kind != Access::Kind::Load) keepInJournal(address, access.size);
     if (!marks_.allocation.holds(address, access.size)) marks_ = checks_.initialised().marksOf(address);
     if (marks_.written == nullptr) return;
     std::uint8_t* written = marks_.at(address);
     const bool isUndefined = access.kind != Access::Kind::Store && std::memchr(written, 1, access.size) == nullptr;
+    if (access.kind != Access::Kind::Store)
+      noteRead(lane, {address, access.size}, isUndefined, [&](std::uint64_t at) { return *marks_.at(at) != 0; });
     if (isUndefined && checks_.isRerun()) {
       keepInJournal(address, access.size);
       fillWithUndefined(hostPointer(address), address, access.size);
@@ -144,6 +159,9 @@ private:
     forEachLane(access.lanes, [&](unsigned lane) {
       const std::uint64_t address = addresses[lane];
       const bool isUndefined = access.kind != Access::Kind::Store && !history_.wasWritten(address, access.size);
+      if (access.kind != Access::Kind::Store)
+        noteRead(lane, {address, access.size}, isUndefined,
+                 [&](std::uint64_t at) { return history_.wasWritten(at, 1); });
       if (isUndefined && checks_.isRerun())
         fillWithUndefined(&block_.shared[address], address, access.size);
       else if (isUndefined && isNew(Defect::Uninitialised, access.instruction))
@@ -217,6 +235,7 @@ private:
   SharedHistory history_;
   SkippedBarriers skips_;
   CopiesInFlight copies_;
+  PaddingReads padding_;
   InitialisedMemory::Marks marks_;
   /// Pieces that the journal has already.
   std::array<Allocation, 64> kept_{};

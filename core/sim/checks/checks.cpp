@@ -6,10 +6,17 @@
 #include <utility>
 
 namespace crosslane::sim {
+namespace {
+
+/// The bytes of a mixed rerun make numbers that are large and positive, both as integers and as floats.
+constexpr unsigned firstMixedByte = 0x44, mixedByteCount = 53;
+
+} // namespace
 
 void Checks::run(const Kernel& kernel, const Launch& launch, Machine machine,
                  const std::function<void(Machine)>& runOn) {
   journal_.emplace(machine.memory, initialised_);
+  strayReads_ = 0;
   machine.observe = [&](const Block& block) { return makeBlockChecker(*this, kernel, launch, block); };
   const auto start = std::chrono::steady_clock::now();
   try {
@@ -34,6 +41,7 @@ bool Checks::resultsVary(const Kernel& kernel, const Launch& launch, const Machi
   const std::string printed = machine.services.takeOutput();
   machine.services.print(printed);
   DeviceServices services(machine.memory);
+  const auto isCopiedPadding = [&](std::byte value) { return strayReads_ == 0 && isUndefinedByte(value); };
   const bool varies = std::ranges::any_of(std::array{Rerun::Mixed, Rerun::Ones, Rerun::Zeros}, [&](Rerun rerun) {
     rerun_ = rerun;
     journal_->restore();
@@ -42,7 +50,7 @@ bool Checks::resultsVary(const Kernel& kernel, const Launch& launch, const Machi
     } catch (const Fault&) {
       return true;
     }
-    return services.takeOutput() != printed || !journal_->matches(outcome);
+    return services.takeOutput() != printed || !journal_->matches(outcome, isCopiedPadding);
   });
   rerun_ = Rerun::None;
   journal_->restore(outcome);
@@ -50,9 +58,13 @@ bool Checks::resultsVary(const Kernel& kernel, const Launch& launch, const Machi
 }
 
 std::uint8_t Checks::undefinedByte(std::uint64_t where) const {
-  // Large and positive, both as integers and as floats.
-  if (rerun_ == Rerun::Mixed) return static_cast<std::uint8_t>(0x44 + where * 37 % 53);
+  if (rerun_ == Rerun::Mixed) return static_cast<std::uint8_t>(firstMixedByte + where * 37 % mixedByteCount);
   return rerun_ == Rerun::Ones ? 0xff : 0;
+}
+
+bool Checks::isUndefinedByte(std::byte value) const {
+  const auto number = std::to_integer<unsigned>(value);
+  return rerun_ == Rerun::Mixed ? number - firstMixedByte < mixedByteCount : number == undefinedByte(0);
 }
 
 void Checks::found(Defect defect, const std::string& place, const Error& description) {

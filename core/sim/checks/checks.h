@@ -4,6 +4,7 @@
 #include "core/sim/checks/journal.h"
 #include "core/sim/machine.h"
 
+#include <atomic>
 #include <functional>
 #include <mutex>
 #include <set>
@@ -14,7 +15,7 @@ namespace crosslane::sim {
 /// from inactive lanes. None of them stops a kernel.
 ///
 /// Correct programs read undefined values and then drop them. So a launch that reads any is run again with others in
-/// their place, and the reads are reported only if its results change.
+/// their place, and the reads are reported only if its results change. Padding may be copied into the results.
 class Checks {
 public:
   enum class Defect { Race, Uninitialised, DivergentBarrier, InactiveLane };
@@ -30,6 +31,10 @@ public:
 
   /// `place` tells defects apart.
   void found(Defect defect, const std::string& place, const Error& description);
+  /// Those of undefined values that are no struct's padding.
+  void countStrayReads(int change) {
+    if (change != 0) strayReads_ += change;
+  }
   Journal& journal() { return *journal_; }
   bool isRerun() const { return rerun_ != Rerun::None; }
   /// What an undefined byte holds in a rerun, and otherwise 0. `where` tells bytes apart.
@@ -40,12 +45,14 @@ private:
 
   /// Memory is left as it is.
   bool resultsVary(const Kernel& kernel, const Launch& launch, const Machine& machine);
+  bool isUndefinedByte(std::byte value) const;
   void reportSuspects();
 
   std::function<void(const Error&)> report_;
   InitialisedMemory initialised_;
   std::optional<Journal> journal_;
   Rerun rerun_ = Rerun::None;
+  std::atomic<std::int64_t> strayReads_ = 0;
   std::mutex mutex_;
   std::set<std::pair<Defect, std::string>> reported_;
   /// This launch's reads of undefined values.

@@ -44,12 +44,14 @@ void Journal::restore(const Pieces& outcome) const {
   }
 }
 
-bool Journal::matches(const Pieces& outcome) const {
+bool Journal::matches(const Pieces& outcome, const std::function<bool(std::byte)>& isExcused) const {
   return std::ranges::all_of(start_, [&](const auto& start) {
     if (!lasts(start.first)) return true;
     const Piece &expected = pieceAfter(outcome, start), found = read(start.first, expected.bytes.size());
     for (std::size_t i = 0; i < found.bytes.size(); ++i)
-      if (found.bytes[i] != expected.bytes[i] && (found.marks.empty() || found.marks[i] != 0)) return false;
+      if (found.bytes[i] != expected.bytes[i] && (found.marks.empty() || found.marks[i] != 0) &&
+          !isExcused(found.bytes[i]))
+        return false;
     return found.marks == expected.marks;
   });
 }

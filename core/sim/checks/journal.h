@@ -2,6 +2,7 @@
 
 #include "core/sim/checks/initialised_memory.h"
 
+#include <functional>
 #include <mutex>
 #include <vector>
 
@@ -30,8 +31,8 @@ public:
   Pieces outcome() const;
   /// Memory becomes as it was at the start, and then as the outcome says.
   void restore(const Pieces& outcome = {}) const;
-  /// Whether memory is as the outcome says, leaving aside bytes that were never written.
-  bool matches(const Pieces& outcome) const;
+  /// Whether memory is as the outcome says, leaving aside bytes that were never written, or whose values are excused.
+  bool matches(const Pieces& outcome, const std::function<bool(std::byte)>& isExcused) const;
 
 private:
   Piece read(std::uint64_t address, std::uint64_t size) const;

@@ -55,12 +55,6 @@ public:
     });
   }
 
-  void lanesMet(LaneMask) override {}
-  void blockStarted() override {}
-  void storedShared(unsigned, unsigned, LaneMask) override {}
-  void arrived(const Arrival&) override {}
-  void barrierOpened(unsigned, std::uint64_t) override {}
-
 private:
   /// Of a scalar load, only the bytes that the program must own are checked.
   Access asFetched(Access access) const {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-/// The PTX instruction set. A kernel is decoded into steps (emitter.h), which are laid out as the Code that warps run.
+/// The PTX instruction set. A kernel is decoded into steps (decode/), which are laid out as the Code that warps run.
 namespace crosslane::sim::nvptx {
 
 inline constexpr unsigned laneCount = 32;

@@ -1,8 +1,8 @@
 #include "core/sim/ptx/module.h"
 
 #include "core/sim/fault.h"
-#include "core/sim/ptx/decoders.h"
-#include "core/sim/ptx/warp.h"
+#include "core/sim/ptx/decode/decoders.h"
+#include "core/sim/ptx/warp/warp.h"
 
 #include <fmt/core.h>
 

@@ -5,6 +5,8 @@
 #include "half.h"
 
 #ifdef __HIPCC__
+/// For programs that ask whether these types exist.
+#define CROSSLANE_FP8_H
 namespace crosslane {
 
 using nv_fp8_storage_t = unsigned char;

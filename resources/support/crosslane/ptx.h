@@ -86,12 +86,12 @@ __device__ inline bool is_global(const void* pointer) { return !is_shared(pointe
 __device__ inline u32 warpid() { return ((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) / 32; }
 __device__ inline u32 nwarpid() { return 64; }
 __device__ inline u32 smid() { return __smid(); }
+/// PTX promises only that it is above every smid, and __smid() packs at most 10 bits.
+__device__ inline u32 nsmid() { return 1024; }
 
-__device__ inline u32 dynamic_smem_size() {
-  // The dispatch packet holds the block's whole LDS size at byte 28.
-  const auto* packet = (const u32*)__builtin_amdgcn_dispatch_ptr();
-  return packet[7] - __builtin_amdgcn_groupstaticsize();
-}
+/// The dispatch packet holds the block's whole LDS size at byte 28.
+__device__ inline u32 total_smem_size() { return ((const u32*)__builtin_amdgcn_dispatch_ptr())[7]; }
+__device__ inline u32 dynamic_smem_size() { return total_smem_size() - __builtin_amdgcn_groupstaticsize(); }
 
 __device__ inline u64 clock64() { return ::clock64(); }
 __device__ inline u32 clock() { return static_cast<u32>(clock64()); }

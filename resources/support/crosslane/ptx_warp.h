@@ -69,6 +69,13 @@ __device__ inline bool vote_sync_any(bool predicate, u32 mask) { return crosslan
 __device__ inline bool vote_sync_uni(bool predicate, u32 mask) { return crosslane::uni_sync(mask, predicate); }
 __device__ inline u32 vote_sync_ballot(bool predicate, u32 mask) { return crosslane::ballot_sync(mask, predicate); }
 
+/// PTX leaves the choice open, so long as it is always the same.
+__device__ inline u32 elect_sync(u32 mask, bool& isElected) {
+  const u32 leader = crosslane::lowest_lane(crosslane::ballot_sync(mask, 1));
+  isElected = leader == crosslane::lane_id();
+  return leader;
+}
+
 template <class T> __device__ inline u32 match_any_sync(Value<T> value, u32 mask) {
   return crosslane::match_any_sync(mask, value);
 }

@@ -46,14 +46,16 @@ TEST_P(Checks, CheckFindsEachDefectAndSparesCorrectKernels) {
     expectReport(kernel, {"--check"}, "race on shared memory");
   expectReport("unwrittenShared", {"--check"}, "read of 4 bytes of uninitialised shared memory",
                "block (0, 0, 0), thread (100, 0, 0)");
+  for (const char* kernel : {"lastUnwritten", "sumPadding"})
+    expectReport(kernel, {"--check"}, "read of 4 bytes of uninitialised shared memory");
   expectReport("unwrittenGlobal", {"--check"}, "read of 4 bytes of uninitialised global memory");
   for (const char* kernel : {"skipBarrier", "waveSkipsBarrier"})
     expectReport(kernel, {"--check"}, "barrier in divergent code");
   expectReport("inactiveLane", {"--check"}, "a shuffle reads lane 16", "block (0, 0, 0), thread (8, 0, 0)");
 
   expectOutput(run("twoWriters", {}), "0\n");
-  for (const char* kernel :
-       {"leaveEarly", "sameValue", "treeAndWarp", "waitForLaterBlock", "dropUndefined", "readArrivedCopy"})
+  for (const char* kernel : {"leaveEarly", "sameValue", "treeAndWarp", "waitForLaterBlock", "dropUndefined",
+                             "readArrivedCopy", "copyPadding"})
     expectOutput(run(kernel, {"--check"}), "0\n");
 }
 

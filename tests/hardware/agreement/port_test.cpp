@@ -1,5 +1,5 @@
 #include "core/base/text.h"
-#include "core/port/ptx/port_ptx.h"
+#include "core/port/ptx/file/port_ptx.h"
 #include "core/sim/amdgcn/module.h"
 #include "core/workbench/workbench.h"
 #include "tests/hardware/agreement/record.h"

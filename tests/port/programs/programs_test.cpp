@@ -61,6 +61,11 @@ TEST(SoftwareWaiting, GivesTheClosedFormsOnBothWaveSizes) {
     EXPECT_EQ(outputOn(projectPath("tests/port/programs/waiting.cu"), device), "wrong: 0 0 0 0 0\n") << device;
 }
 
+TEST(KnownValues, HoldForTheOriginalAndItsPort) {
+  for (const char* device : {"sim:sm_90", "sim:gfx942"})
+    EXPECT_EQ(outputOn(projectPath("tests/port/programs/known_values.cu"), device), "status 0\n") << device;
+}
+
 TEST(TextureShapes, FollowTheProgrammingGuide) {
   EXPECT_EQ(outputOn(projectPath("tests/port/programs/shapes.cu"), "sim:gfx942"), "1 4 9 15 19 22 1 5 9 9 2 3 1 0 ");
 }

@@ -86,6 +86,26 @@ TEST(Includes, GoInsideTheGuardAndSupplyWhatNvccDid) {
   EXPECT_THAT(findingsOf("#include \"mine.cuh\"\n#include \"stdio.h\"\n"), ElementsAre("header-not-found"));
 }
 
+TEST(Includes, AreNotRepeatedWhereSeveralBecomeOne) {
+  EXPECT_EQ(hipOf("#include <cuda.h>\n#include <cuda_runtime.h>\nint a;"), "#include <hip/hip_runtime.h>\nint a;");
+  EXPECT_THAT(hipOf("#if A\n#include <cuda.h>\n#else\n#include <cuda_runtime.h>\n#endif\n"),
+              HasSubstr("#else\n#include <hip/hip_runtime.h>\n"));
+}
+
+TEST(Includes, AreAskedForByTheirNewNamesUnlessRocmLacksThem) {
+  EXPECT_THAT(hipOf("#if __has_include(<cub/cub.cuh>) && __has_include(<npp.h>)\n#endif\n"),
+              HasSubstr("__has_include(<hipcub/hipcub.hpp>) && __has_include(<npp.h>)"));
+}
+
+TEST(FloatCasts, LeaveIntegersAndHostCodeAsTheyAre) {
+  const std::string text = "struct P { float x; }; void host(float f) { size_t n = f; } __device__ uchar pack(float);"
+                           "__global__ void k(float* in, uchar* out, P p) { size_t i = (size_t)blockIdx.x * 4;"
+                           "uchar* q = (uchar*)in; out[i] = in[i] > 0; out[i] = pack(p.x); out[(int)p.x] = q[1]; }";
+  EXPECT_THAT(hipOf(text), HasSubstr(text));
+  EXPECT_THAT(hipOf("struct S { char* out; }; template <class T> __global__ void k(T* out) { out[0] = 0.5f; }"),
+              Not(HasSubstr("crosslane")));
+}
+
 TEST(Includes, AreKeptFromShortDefines) {
   EXPECT_EQ(hipOf("int a[B];", {.flags = {.defines = {"B=1", "NDEBUG"}}}),
             "#pragma push_macro(\"B\")\n#undef B\n#include <hip/hip_runtime.h>\n#pragma pop_macro(\"B\")\nint a[B];");

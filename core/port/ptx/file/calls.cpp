@@ -1,7 +1,7 @@
 #include "core/port/ptx/file/calls.h"
 
 #include "core/base/text.h"
-#include "core/port/ptx/instructions.h"
+#include "core/port/ptx/instructions/instructions.h"
 #include "core/source/tokens.h"
 
 #include <fmt/format.h>

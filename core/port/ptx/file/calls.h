@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/port/ptx/builder.h"
 #include "core/port/ptx/file/module_scope.h"
+#include "core/port/ptx/instructions/builder.h"
 
 namespace crosslane::lift {
 

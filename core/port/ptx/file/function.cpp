@@ -4,11 +4,11 @@
 #include "core/port/ptx/file/calls.h"
 #include "core/port/ptx/file/globals.h"
 #include "core/port/ptx/file/struct_parameters.h"
-#include "core/port/ptx/fold.h"
-#include "core/port/ptx/hazards.h"
-#include "core/port/ptx/infer.h"
-#include "core/port/ptx/instructions.h"
-#include "core/port/ptx/pins.h"
+#include "core/port/ptx/instructions/instructions.h"
+#include "core/port/ptx/passes/fold.h"
+#include "core/port/ptx/passes/hazards.h"
+#include "core/port/ptx/passes/infer.h"
+#include "core/port/ptx/passes/pins.h"
 
 #include <fmt/format.h>
 

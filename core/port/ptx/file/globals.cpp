@@ -1,7 +1,7 @@
 #include "core/port/ptx/file/globals.h"
 
 #include "core/base/error.h"
-#include "core/port/ptx/instructions.h"
+#include "core/port/ptx/instructions/instructions.h"
 #include "core/source/tokens.h"
 
 #include <fmt/core.h>

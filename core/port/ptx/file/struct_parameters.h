@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/port/ptx/printer.h"
+#include "core/port/ptx/print/printer.h"
 
 #include <map>
 

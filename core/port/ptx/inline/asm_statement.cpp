@@ -44,6 +44,30 @@ bool looksLikeAmdgcn(const std::string& text) {
   return matches(text, pattern);
 }
 
+AsmForm parsed(AsmForm form) try {
+  form.statements = ptx::parseInlineAsm(withoutLoneBraces(form.text));
+  return form;
+} catch (const ptx::SyntaxError& error) {
+  throw Error(fmt::format("the text of this asm statement is not PTX: at its {}", error.what()));
+}
+
+/// What the program's arrays of that name are initialised with, in any class or namespace.
+std::set<std::string> stringsNamed(const Program& program, std::string_view name) {
+  std::set<std::string> strings;
+  for (const ProgramFile* file : program.files()) {
+    const Tokens& tokens = file->tokens;
+    for (const std::size_t index : tokens.all().indices()) {
+      if (tokens[index] != name || tokens[index + 1] != "[") continue;
+      std::size_t at = tokens.skip(index + 1) + 1;
+      if (tokens[at - 1] != "=" || tokens[at].kind != Kind::String) continue;
+      std::string value;
+      while (tokens[at].kind == Kind::String) value += stringValue(tokens[at++].text);
+      strings.insert(std::move(value));
+    }
+  }
+  return strings;
+}
+
 class Reader {
 public:
   Reader(AsmStatement& statement, std::span<Rewriter> files)
@@ -113,7 +137,7 @@ private:
         if (piece.isParameter) uses[0][piece.text] = {piece};
       MacroExpander first = expander(0);
       AsmForm form = readForm(first.expand(pieces, uses[0]));
-      if (first.choices() == 1) return branch.forms.push_back(std::move(form));
+      if (first.choices() == 1) return addForms(branch, std::move(form));
     } catch (const NeedsArguments&) {
       uses = expander(0).usesOf(file_, *macro_);
     }
@@ -134,10 +158,29 @@ private:
           throw Error("macros change the operands of this asm statement from one use or build to the next",
                       "Write the statement out for each case.");
         if (!isNew) continue;
-        branch.forms.emplace_back(readForm(expanded)).key = value;
+        branch.forms.emplace_back(parsed(readForm(expanded))).key = value;
         if (branch.forms.size() > mostForms)
           throw Error(fmt::format("macros give this asm statement over {} forms", mostForms));
       }
+  }
+
+  /// A "C" operand is a constant string that becomes part of the text, so each string that it may be gives a form.
+  void addForms(AsmBranch& branch, AsmForm form) const {
+    const auto operand = std::ranges::find(form.operands, "C", &AsmOperand::constraint);
+    if (operand == form.operands.end()) return branch.forms.push_back(parsed(std::move(form)));
+    const std::set<std::string> strings = stringsNamed(statement_.rewriter->program, operand->pieces.back().text);
+    if (strings.empty() || strings.size() > mostForms)
+      throw Error(fmt::format("the text of the \"C\" operand {} cannot be told", operand->expression),
+                  "Name an array that a string literal initialises, or write the text into the statement.");
+    branch.selector = operand->expression;
+    *operand = {"n", "0", {{Kind::Number, "0"}}};
+    const std::regex place(fmt::format(R"(%{}(?!\d))", operand - form.operands.begin()));
+    for (const std::string& string : strings) {
+      AsmForm choice = form;
+      choice.text = std::regex_replace(form.text, place, string);
+      choice.key = string;
+      branch.forms.push_back(parsed(std::move(choice)));
+    }
   }
 
   /// The parts of the template and constraints that are not literals, with " " between them.
@@ -212,11 +255,6 @@ private:
       form.operands.push_back({std::move(constraint), expressionOf(inner), std::move(inner)});
       at = end;
     }
-    try {
-      form.statements = ptx::parseInlineAsm(withoutLoneBraces(form.text));
-    } catch (const ptx::SyntaxError& error) {
-      throw Error(fmt::format("the text of this asm statement is not PTX: at its {}", error.what()));
-    }
     return form;
   }
 
@@ -265,18 +303,7 @@ Holder holderOf(const ProgramFile& file, std::size_t token) {
 }
 
 bool isQualifiedWith(const Rewriter& rewriter, const Holder& function, std::initializer_list<std::string_view> words) {
-  std::vector<std::pair<const Tokens*, TokenRange>> work{{&rewriter.tokens, function.head}};
-  std::set<std::string_view> seen;
-  while (!work.empty()) {
-    const auto [tokens, range] = work.back();
-    work.pop_back();
-    if (tokens->contains(range, words)) return true;
-    for (const std::size_t index : range.indices())
-      if (const std::string_view name = (*tokens)[index].text; seen.insert(name).second)
-        for (const auto& [file, macro] : rewriter.program.macrosNamed(name))
-          work.emplace_back(&file->tokens, macro->body);
-  }
-  return false;
+  return rewriter.program.expandsTo(rewriter.tokens, function.head, words);
 }
 
 std::vector<AsmStatement> findAsmStatements(std::span<Rewriter> files) {

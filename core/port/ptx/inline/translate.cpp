@@ -1,10 +1,10 @@
 #include "core/port/ptx/inline/translate.h"
 
-#include "core/port/ptx/fold.h"
-#include "core/port/ptx/hazards.h"
-#include "core/port/ptx/infer.h"
 #include "core/port/ptx/inline/operand_facts.h"
-#include "core/port/ptx/instructions.h"
+#include "core/port/ptx/instructions/instructions.h"
+#include "core/port/ptx/passes/fold.h"
+#include "core/port/ptx/passes/hazards.h"
+#include "core/port/ptx/passes/infer.h"
 #include "core/source/conditions.h"
 
 #include <fmt/core.h>
@@ -34,7 +34,8 @@ Scalar typeOf(const std::string& letters) {
                                                            {"f", floating(32)}, {"d", floating(64)}};
   for (const auto& [letter, type] : types)
     if (letter == letters) return type;
-  throw Error(fmt::format("the constraint \"{}\" is not ported", letters), "Use one of h, r, l, q, f, d and n.");
+  throw Error(fmt::format("the constraint \"{}\" is not ported", letters),
+              "Use h, r, l, q, f, d or n, and at most one C.");
 }
 
 /// PTX reads every input before the statement and writes every output after it. Here that is spelled out as copies,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/port/ptx/inline/asm_statement.h"
-#include "core/port/ptx/printer.h"
+#include "core/port/ptx/print/printer.h"
 
 namespace crosslane::lift {
 

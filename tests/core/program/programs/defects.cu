@@ -85,6 +85,38 @@ __global__ void unwrittenGlobal(int* data, int* fresh) {
   data[threadIdx.x] = fresh[threadIdx.x]; // unwrittenGlobal
 }
 
+__global__ void lastUnwritten(int* data, int*) {
+  __shared__ int own[threads];
+  if (threadIdx.x < threads - 1) own[threadIdx.x] = 1;
+  __syncthreads();
+  data[threadIdx.x] = own[threadIdx.x ^ 1]; // lastUnwritten
+}
+
+struct Padded {
+  char tag;
+  int count;
+  short rest;
+};
+
+__global__ void copyPadding(int* data, int* fresh) {
+  __shared__ Padded own[32];
+  Padded *staged = reinterpret_cast<Padded*>(fresh), *out = reinterpret_cast<Padded*>(data);
+  const unsigned t = threadIdx.x;
+  if (t < 32) own[t].tag = 1, own[t].count = 2, own[t].rest = 3;
+  if (t < 8) staged[t].tag = 1, staged[t].count = 2, staged[t].rest = 3;
+  __syncthreads();
+  if (t < 32) memcpy(&out[t], &own[31 - t], sizeof(Padded));
+  if (t < 8) memcpy(&out[32 + t], &staged[7 - t], sizeof(Padded));
+}
+
+__global__ void sumPadding(int* data, int*) {
+  __shared__ int own[threads][2];
+  own[threadIdx.x][0] = 5;
+  __syncthreads();
+  const volatile int* pair = own[threadIdx.x];
+  data[threadIdx.x] = pair[0] + pair[1]; // sumPadding
+}
+
 __global__ void skipBarrier(int* data, int*) {
   if (threadIdx.x < 40) {
     data[threadIdx.x] = 1;
@@ -194,7 +226,8 @@ int main(int, char** argv) {
       KERNEL(skipBarrier),       KERNEL(waveSkipsBarrier), KERNEL(inactiveLane),
       KERNEL(leaveEarly),        KERNEL(sameValue),        KERNEL(treeAndWarp),
       KERNEL(waitForLaterBlock), KERNEL(dropUndefined),    KERNEL(readArrivedCopy),
-      KERNEL(readCopyInFlight)};
+      KERNEL(readCopyInFlight),  KERNEL(lastUnwritten),    KERNEL(copyPadding),
+      KERNEL(sumPadding)};
   int counted[threads], *data, *other;
   for (int i = 0; i < threads; ++i) counted[i] = i;
   (void)cudaMalloc(&data, sizeof counted);

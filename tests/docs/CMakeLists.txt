@@ -1,0 +1,1 @@
+crosslane_test(docs)
