@@ -58,9 +58,10 @@ std::vector<Attribute> readAttributes(std::string_view section) {
   return attributes;
 }
 
-void readKernelSections(const ElfFile& cubin, const std::string& symbol, Resources& resources) {
-  // From sm_90 on, the section includes the kilobyte that the driver keeps in each block.
-  const int reserved = cubin.sections.contains(".nv.shared.reserved.0") ? 1024 : 0;
+void readKernelSections(const ElfFile& cubin, std::string_view architecture, const std::string& symbol,
+                        Resources& resources) {
+  // From sm_90 on, the section includes the kilobyte that the driver keeps in each block. CUDA 12.4 does not mark that.
+  const int reserved = cubin.sections.contains(".nv.shared.reserved.0") || architecture.starts_with("sm_90") ? 1024 : 0;
   resources.sharedBytes = std::max(0, static_cast<int>(cubin.section(".nv.shared." + symbol).size) - reserved);
   for (const auto& [name, value, words] : readAttributes(cubin.section(".nv.info." + symbol).bytes)) {
     if (name == Attribute::Barriers) resources.barriers = value;
@@ -103,7 +104,7 @@ void attachCubinResources(Listing& listing, const ElfFile& cubin) {
   for (ListingFunction& function : listing.functions) {
     if (!function.isKernel || !functions.contains(function.symbol)) continue;
     if (!function.resources) function.resources = functions[function.symbol];
-    readKernelSections(cubin, function.symbol, *function.resources);
+    readKernelSections(cubin, listing.architecture, function.symbol, *function.resources);
   }
 }
 

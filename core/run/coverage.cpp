@@ -15,7 +15,8 @@ bool isUsersFile(const Path& file, const Toolchain& toolchain) {
   if (file.parent_path().filename() == "crosslane" && file.extension() == ".h") return false;
   std::vector<Path> systemFolders{"/usr/include", "/usr/lib", toolchain.clangResourceFolder};
   if (toolchain.cuda)
-    systemFolders.insert(systemFolders.end(), {toolchain.cuda->includeFolder, toolchain.cuda->root / "targets"});
+    systemFolders.insert(systemFolders.end(), {toolchain.cuda->includeFolder, toolchain.cuda->root / "targets",
+                                               toolchain.cuda->root / "gcc"});
   if (toolchain.hip) systemFolders.push_back(toolchain.hip->root / "include");
   std::error_code ignored;
   const std::string real = std::filesystem::weakly_canonical(file, ignored);

@@ -10,12 +10,20 @@
 namespace crosslane::sim {
 namespace {
 
+bool isInCudaToolkit(const std::filesystem::path& file) {
+  std::error_code ignored;
+  for (auto folder = file.parent_path(); folder.has_relative_path(); folder = folder.parent_path())
+    if (std::filesystem::exists(folder / "crt/host_config.h", ignored)) return true;
+  return false;
+}
+
 bool isLibraryHeader(const std::filesystem::path& file) {
-  constexpr std::string_view folders[] = {
-      "/usr/include/", "/usr/lib/",     "/lib/clang/",       "/usr/local/cuda",  "/opt/rocm",        "/targets/",
-      "/include/hip/", "/include/cub/", "/include/rocprim/", "/include/hipcub/", "/include/thrust/", "/include/cccl/"};
+  constexpr std::string_view folders[] = {"/usr/include/",    "/usr/lib/",       "/lib/clang/",   "/opt/rocm",
+                                          "/include/c++/",    "/include/hip/",   "/include/cub/", "/include/rocprim/",
+                                          "/include/hipcub/", "/include/thrust/"};
   return file.parent_path().filename() == "crosslane" ||
-         std::ranges::any_of(folders, [&](std::string_view folder) { return contains(file.native(), folder); });
+         std::ranges::any_of(folders, [&](std::string_view folder) { return contains(file.native(), folder); }) ||
+         isInCudaToolkit(file);
 }
 
 } // namespace

@@ -15,14 +15,15 @@ unpack_conda_toolkit() { conda_unpack "$1" cuda-nvcc-impl cuda-cudart-dev cuda-n
 
 unpack_conda_disassembler() { conda_unpack "$1" cuda-nvdisasm cuda-cuobjdump; }
 
-# unpack_debian_nvcc FOLDER SUITE. Debian spreads the toolkit over /usr; this gathers it into NVIDIA's own layout.
+# unpack_debian_nvcc FOLDER SUITE RUNTIME. Debian spreads the toolkit over /usr; this gathers it into NVIDIA's own layout.
 unpack_debian_nvcc() {
   local suite=$2
   say "unpacking NVIDIA's CUDA toolkit from Debian's $suite non-free (a 1 GB download, under NVIDIA's licence) into $1"
   use_suite deb "$suite" main non-free
-  unpack_packages nvidia-cuda-toolkit nvidia-cuda-dev libcu++-dev libcub-dev libthrust-dev
+  unpack_packages nvidia-cuda-toolkit nvidia-cuda-dev libcu++-dev libcub-dev libthrust-dev "$3"
   local usr=$scratch/root/usr
-  mkdir -p "$1/bin" "$1/nvvm/bin"
+  mkdir -p "$1/bin" "$1/lib64" "$1/nvvm/bin"
+  mv "$usr"/lib/*/{libcudart.so*,libcudadevrt.a} "$1/lib64/"
   mv "$usr/include" "$1/"
   mv "$usr"/bin/{cudafe++,cuobjdump,fatbinary,nvdisasm,nvlink,ptxas} "$usr"/lib/nvidia-cuda-toolkit/bin/{nvcc,crt} "$1/bin/"
   mv "$usr/lib/nvidia-cuda-toolkit/bin/cicc" "$1/nvvm/bin/"
@@ -32,6 +33,7 @@ TOP = $(_HERE_)/..
 NVVMIR_LIBRARY_DIR = $(TOP)/nvvm/libdevice
 PATH += $(TOP)/nvvm/bin:$(_HERE_):
 INCLUDES += "-I$(TOP)/include" $(_SPACE_)
+LIBRARIES =+ $(_SPACE_) "-L$(TOP)/lib64"
 EOF
   # glibc 2.41 declares these too, and the two must agree.
   if dpkg --compare-versions "$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)" ge 2.41; then
@@ -53,13 +55,13 @@ lend_gcc() {
 }
 
 unpack_debian_toolkit() {
-  unpack_debian_nvcc "$1" trixie
+  unpack_debian_nvcc "$1" trixie libcudart12
   lend_gcc "$1" trixie 13 {cpp,gcc,g++}-13-"$(gcc -dumpmachine | tr _ -)"
 }
 
 # CUDA 11.8 is the last with Kepler.
 unpack_legacy_toolkit() {
-  unpack_debian_nvcc "$1" bookworm
+  unpack_debian_nvcc "$1" bookworm libcudart11.0
   lend_gcc "$1" bookworm 11 {cpp,gcc,g++}-11
 }
 

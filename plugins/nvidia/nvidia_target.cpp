@@ -69,6 +69,7 @@ Listing sassListing(BuildFolder& folder, const CudaToolkit& cuda, const Compiler
   Listing listing = readSassListing(disassemble(folder, nvdisasm, cubin), folder);
   const std::string bytes = readFile(cubin);
   const ElfFile elf = readElf(bytes);
+  listing.architecture = folder.request().architecture;
   attachPtxasResources(listing, report);
   attachCubinResources(listing, elf);
   attachSassEncodings(listing, elf, folder.request().architecture);
