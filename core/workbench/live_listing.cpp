@@ -96,7 +96,8 @@ void LiveListing::follow(const LineMap& edit) {
 void LiveListing::take(const Outcome<Listing>& outcome) {
   lastRequest_ = std::move(runningRequest_);
   if (outcome.value) {
-    wholeListing_ = outcome.value;
+    // Freeing a long listing takes milliseconds.
+    QThreadPool::globalInstance()->start([old = std::exchange(wholeListing_, outcome.value)] {});
     wholeRequest_ = *lastRequest_;
   }
   problems_.clear();

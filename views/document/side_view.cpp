@@ -1,5 +1,7 @@
 #include "views/document/side_view.h"
 
+#include "views/widgets/repaint_queue.h"
+
 #include <KSyntaxHighlighting/Definition>
 
 namespace crosslane::ui {
@@ -42,7 +44,7 @@ SideView::SideView(const Appearance& appearance, OpenDocument& document, Side si
 
 void SideView::refresh() {
   notes_.refresh();
-  editor_->viewport()->update();
+  repaintInTurn(*editor_->viewport());
   if (side_ == Side::Port) return showPortStatus();
   name_->setText(toQt(document_.path().filename().native()));
   name_->setToolTip(plainToolTip(toQt(document_.path().native())));

@@ -82,6 +82,9 @@ void paintDecoration(QPainter& painter, const CodeView& view, int line, const Li
   if (!symbol.icon.isEmpty()) look.icon(symbol).paint(&painter, view.markRect(line));
 
   painter.setClipRect(row);
+  // So faint a tint leaves the text sharp, and blending it plainly is many times quicker.
+  if (!decoration.wash && !decoration.isSelected && decoration.link != 0 && look.preferences().tintsLinkedLines)
+    painter.fillRect(row, linkColor(linkAlpha));
   // These change the paper, and leave the text as sharp as it was.
   painter.setCompositionMode(look.preferences().dark ? QPainter::CompositionMode_Screen
                                                      : QPainter::CompositionMode_Multiply);
@@ -89,8 +92,6 @@ void paintDecoration(QPainter& painter, const CodeView& view, int line, const Li
     painter.fillRect(row, look.color(*decoration.wash, washAlpha));
   else if (decoration.isSelected)
     painter.fillRect(row, linkColor(selectedAlpha));
-  else if (decoration.link != 0 && look.preferences().tintsLinkedLines)
-    painter.fillRect(row, linkColor(linkAlpha));
   if (decoration.link != 0) painter.fillRect(QRect(row.topLeft(), QSize(2, row.height())), linkColor(200));
 
   painter.setRenderHint(QPainter::Antialiasing);

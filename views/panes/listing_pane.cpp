@@ -1,5 +1,7 @@
 #include "views/panes/listing_pane.h"
 
+#include "views/widgets/repaint_queue.h"
+
 #include <QApplication>
 #include <QClipboard>
 #include <QMenu>
@@ -70,7 +72,7 @@ void ListingPane::refresh() {
     findSelection();
     if (!keepsPlace) text_->revealAny(selectedRows_);
   }
-  text_->viewport()->update();
+  repaintInTurn(*text_->viewport());
   text_->setVisible(text_->rows().size() != 0);
   notice_->setVisible(text_->isHidden());
   notice_->setText(text_->isHidden() ? whyEmpty() : "");
@@ -128,7 +130,7 @@ void ListingPane::chooseOptions() {
 void ListingPane::findSelection() {
   selectedRows_ =
       listing() != nullptr ? workspace_.current()->cursor.selectedRows(*listing(), text_->rows()) : std::vector<int>();
-  text_->viewport()->update();
+  repaintInTurn(*text_->viewport());
 }
 
 LineDecoration ListingPane::decorate(int row) const {

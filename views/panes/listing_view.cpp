@@ -1,6 +1,7 @@
 #include "views/panes/listing_view.h"
 
 #include <QElapsedTimer>
+#include <QThreadPool>
 
 namespace crosslane::ui {
 
@@ -12,7 +13,8 @@ ListingView::ListingView(const Appearance& appearance) : CodeView(appearance, Sy
 void ListingView::setRows(ListingRows rows, bool keepsPlace) {
   if (!keepsPlace || wantedTop_ == 0) wantedTop_ = keepsPlace ? firstVisibleLine() + 1 : 1;
   const int caretRow = keepsPlace ? caretLine() : 1;
-  rows_ = std::move(rows);
+  // Freeing a long listing takes milliseconds.
+  QThreadPool::globalInstance()->start([old = std::exchange(rows_, std::move(rows))] {});
   loaded_ = 0;
   load("");
   loadSlice();
