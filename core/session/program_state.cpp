@@ -9,8 +9,7 @@ ProgramState ProgramState::of(const Workspace& workspace, const Path& file, cons
   const auto add = [&](const Path& each) { state.fingerprints[each] = workspace.fingerprintOf(each); };
   add(file);
   const Path& folder = choices.programFolder;
-  for (const std::string& name : choices.otherFiles)
-    add(((folder.empty() ? file.parent_path() : folder) / name).lexically_normal());
+  for (const std::string& name : choices.otherFiles) add((choices.folder(file) / name).lexically_normal());
   if (folder.empty() || kindOf(file) == FileKind::Ptx) return state;
   for (const Path& each : workspace.files())
     if (kindOf(each) != FileKind::Text && isInside(each, folder)) add(each);

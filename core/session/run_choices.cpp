@@ -21,6 +21,7 @@ void forEachChoice(RunChoices& choices, const Path& file, const auto& visit) {
   const QString group = "runs/" + keyOf(choices.owner(file)) + '/';
   visit(group + "arguments", choices.programArguments);
   visit(group + "otherFiles", choices.otherFiles);
+  visit(group + "input", choices.inputFile);
   visit(group + "counters", choices.counters);
   visit(group + "kernel", choices.kernel);
   visit(group + "kernelsOnly", choices.kernelsOnly);

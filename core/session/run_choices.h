@@ -15,6 +15,8 @@ struct RunChoices {
   Path programFolder;
   /// Of the program. They count from that folder, or else the file's.
   std::vector<std::string> otherFiles;
+  /// The program's standard input for Run and Verify, counted from there too. Empty is none.
+  std::string inputFile;
   /// Hardware counters to read in place of the usual ones.
   std::vector<std::string> counters;
   /// Empty is every kernel.
@@ -34,6 +36,8 @@ struct RunChoices {
 
   /// Whether an agreement then falls short of "this file is verified".
   bool weakensVerdict() const { return !kernel.empty() || kernelsOnly || relative > 0 || absolute > 0; }
+  /// Where the program runs, and its files count from.
+  Path folder(const Path& file) const { return programFolder.empty() ? file.parent_path() : programFolder; }
   /// What the choices and the last verdict are kept under.
   const Path& owner(const Path& file) const { return programFolder.empty() ? file : programFolder; }
   bool operator==(const RunChoices&) const = default;

@@ -55,7 +55,7 @@ std::vector<SourceFile> RunInputs::findSources() {
     includeFolders_ = std::move(program.rest.includeFolders);
   }
   for (const std::string& name : choices_.otherFiles)
-    sources.push_back(loadSource((folder.empty() ? own_.source.path.parent_path() : folder) / name));
+    sources.push_back(loadSource(choices_.folder(own_.source.path) / name));
   return sources;
 }
 
@@ -83,6 +83,14 @@ std::vector<Path> RunInputs::files() const {
   for (const Unit& unit : units_)
     if (project_.settingsFor(unit.source.path).portOptions.flags == flags) files.push_back(unit.source.path);
   return files;
+}
+
+Path RunInputs::inputFile() const {
+  if (choices_.inputFile.empty()) return {};
+  Path file = choices_.folder(own_.source.path) / choices_.inputFile;
+  if (!std::filesystem::is_regular_file(file))
+    throw Error(file.string() + " is not there to be the program's input", "Correct its name in Run Options.");
+  return file;
 }
 
 bool RunInputs::isProgram() const {
@@ -125,6 +133,7 @@ VerifyRequest RunInputs::verifyRequest() const {
   request.kernel = choices_.kernel;
   request.programArguments = choices_.programArguments;
   request.kernelsOnly = choices_.kernelsOnly;
+  request.inputFile = inputFile();
   request.seed = choices_.seed;
   request.exact = choices_.exact;
   if (choices_.seconds > 0) request.timeLimit = inMilliseconds(choices_.seconds);

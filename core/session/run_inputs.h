@@ -18,6 +18,8 @@ public:
 
   /// The files that a verdict speaks for: those that are compiled, unless the project gives them other flags.
   std::vector<Path> files() const;
+  /// Empty for none. Throws Error where it is missing.
+  Path inputFile() const;
   /// Whether Run starts a whole program, and not kernels by themselves.
   bool isProgram() const;
 

@@ -46,10 +46,7 @@ std::vector<Side> RunSession::sides() const {
   return document_.kind() == FileKind::Hip ? std::vector{Side::Source} : std::vector<Side>();
 }
 
-Worker RunSession::worker() const {
-  return {workspace_.workbench().toolchain(),
-          choices_.programFolder.empty() ? document_.path().parent_path() : choices_.programFolder};
-}
+Worker RunSession::worker() const { return {workspace_.workbench().toolchain(), choices_.folder(document_.path())}; }
 
 void RunSession::noteChangeOf(const Path& file) {
   // The document itself knows of its own changes sooner.
@@ -206,7 +203,8 @@ void RunSession::launchRun(Job<RunReport> job) {
 }
 
 void RunSession::run(Side side) {
-  launchRun([side](const RunInputs& inputs, const Worker& worker) {
+  launchRun([side](const RunInputs& inputs, Worker worker) {
+    worker.inputFile = inputs.inputFile();
     return inputs.isProgram() ? worker.ask(inputs.programOrder(side))
                               : worker.ask(KernelsOrder{inputs.verifyRequest(), side});
   });
@@ -215,6 +213,7 @@ void RunSession::run(Side side) {
 void RunSession::runExecutable(const Path& file) {
   launchRun([file](const RunInputs& inputs, Worker worker) {
     worker.workingFolder = file.parent_path();
+    worker.inputFile = inputs.inputFile();
     return worker.ask(inputs.executableOrder(file));
   });
 }

@@ -27,7 +27,7 @@ template <class Order> ResultOf<Order> send(const Worker& worker, Order order) {
   Envelope envelope{worker.toolchain};
   std::get<std::optional<Order>>(envelope.orders) = std::move(order);
   wire::write(folder.path() / "order", std::move(envelope));
-  runWorkerProcess(folder.path(), worker.workingFolder, worker.listener, worker.stop);
+  runWorkerProcess(folder.path(), worker.workingFolder, worker.inputFile, worker.listener, worker.stop);
   auto answer = wire::read<Answer<ResultOf<Order>>>(folder.path() / "answer");
   if (answer.failure) throw CompileError(answer.failure->cause, answer.failure->cure, answer.failure->diagnostics);
   return std::move(answer.result);

@@ -13,6 +13,8 @@ struct Worker {
   Path workingFolder;
   WorkerListener listener;
   std::stop_token stop;
+  /// What a program that is run here reads. Empty is nothing.
+  Path inputFile;
 
   VerifyReport ask(VerifyOrder order) const;
   Path ask(ExportOrder order) const;

@@ -64,8 +64,8 @@ private:
 
 } // namespace
 
-void runWorkerProcess(const Path& folder, const Path& workingFolder, const WorkerListener& listener,
-                      const std::stop_token& stop) {
+void runWorkerProcess(const Path& folder, const Path& workingFolder, const Path& inputFile,
+                      const WorkerListener& listener, const std::stop_token& stop) {
   if (stop.stop_requested()) throw Cancelled();
   OutputTerminal terminal;
   QProcess process;
@@ -73,7 +73,7 @@ void runWorkerProcess(const Path& folder, const Path& workingFolder, const Worke
   environment.insert("CROSSLANE_SCRATCH", QString::fromStdString(folder));
   process.setProcessEnvironment(environment);
   process.setWorkingDirectory(QString::fromStdString(workingFolder));
-  process.setStandardInputFile(QProcess::nullDevice());
+  process.setStandardInputFile(inputFile.empty() ? QProcess::nullDevice() : QString::fromStdString(inputFile));
   process.setChildProcessModifier([&terminal] {
     ::setsid();
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);

@@ -16,7 +16,7 @@ struct WorkerListener {
 
 /// Runs crosslane-worker on a folder, which also takes its temporary files, and leaves nothing of it running. Throws
 /// Error where it does not end well, and Cancelled on a stop.
-void runWorkerProcess(const Path& folder, const Path& workingFolder, const WorkerListener& listener,
-                      const std::stop_token& stop);
+void runWorkerProcess(const Path& folder, const Path& workingFolder, const Path& inputFile,
+                      const WorkerListener& listener, const std::stop_token& stop);
 
 } // namespace crosslane

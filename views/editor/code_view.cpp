@@ -1,6 +1,7 @@
 #include "views/editor/code_view.h"
 
 #include <KSyntaxHighlighting/Definition>
+#include <QAccessibleWidget>
 #include <QApplication>
 #include <QHelpEvent>
 #include <QPainter>
@@ -18,10 +19,18 @@ void releaseShortcuts(QsciScintilla& editor) {
   }
 }
 
+/// For a screen reader, QScintilla counts all characters before the caret each time that it paints a move. In a long
+/// listing that takes longer than the painting, so it is done only where one is listening.
+QAccessibleInterface* plainUnlessReadAloud(const QString& /*className*/, QObject* object) {
+  auto* view = qobject_cast<CodeView*>(object);
+  return view != nullptr && !QAccessible::isActive() ? new QAccessibleWidget(view) : nullptr;
+}
+
 } // namespace
 
 CodeView::CodeView(const Appearance& appearance, SyntaxHighlighter::Reach reach)
     : appearance_(appearance), folds_(reach == SyntaxHighlighter::Reach::WholeText), highlighter_(*this, reach) {
+  QAccessible::installFactory(plainUnlessReadAloud);
   setUtf8(true);
   setFrameShape(NoFrame);
   setMinimumSize(60, 30);

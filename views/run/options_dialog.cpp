@@ -49,6 +49,7 @@ std::optional<RunChoices> askForRunChoices(QWidget& parent, RunChoices choices, 
   form.addLine("Program's arguments", arguments, R"(1024 "two words")");
   addProgramChoice(form, choices.programFolder, folders);
   form.addLine("Its other source files", files, "util.cu io.cpp");
+  form.addLine("Its standard input", choices.inputFile, "none, or a file for Run and Verify");
   QStringList names{everyKernel};
   for (const std::string& name : kernels) names.append(toQt(name));
   form.addChoice("Kernel", names, choices.kernel.empty() ? everyKernel : toQt(choices.kernel),

@@ -74,9 +74,10 @@ TEST_F(Runs, AFolderIsOneProgramWithTheHandEditsOfAllItsFiles) {
   EXPECT_TRUE(waitFor([&] { return badgeOf(*window().docks().verify) == "stale"; }));
 }
 
-TEST_F(Runs, TakeABuiltProgramAndAnOptimisationLevel) {
-  startOnLaptop("int main() {\n#ifdef __OPTIMIZE__\n  return 5;\n#endif\n  return 6;\n}\n");
-  session().setChoices({.optimization = 0});
+TEST_F(Runs, TakeInputAnOptimisationLevelAndABuiltProgram) {
+  startOnLaptop("#include <cstdio>\nint main() {\n#ifndef __OPTIMIZE__\n  return getchar() - '0';\n#endif\n}\n");
+  folder.write("in.txt", "6");
+  session().setChoices({.inputFile = "in.txt", .optimization = 0});
   press("Ctrl+Return");
   ASSERT_TRUE(finishes());
   EXPECT_TRUE(prints("ended with status 6")) << output();
