@@ -13,6 +13,13 @@
 namespace crosslane {
 namespace {
 
+/// A static ends its waiting compilers before Qt is unloaded. The plugin itself goes only then, when Qt 6.8 no longer
+/// notices that a process has ended.
+PtxCompiler& ptxCompiler() {
+  static PtxCompiler compiler;
+  return compiler;
+}
+
 std::vector<std::string> architecturesOf(const CudaToolkit& cuda) {
   return listArchitectures({.program = cuda.nvcc, .arguments = {"--list-gpu-code"}}, R"(^(sm_\d+)$)");
 }
@@ -107,7 +114,7 @@ public:
       const CompilerOutput ptx = request.source.language == Language::Ptx
                                      ? CompilerOutput{withOwnLines(folder, view == View::Ptx ? '\n' : ' '),
                                                       displayCommand("cat", {request.source.path})}
-                                     : ptxCompiler_.compile(folder, cuda);
+                                     : ptxCompiler().compile(folder, cuda);
       Listing result = view == View::Ptx ? ptxListing(folder, ptx) : sassListing(folder, cuda, ptx);
       result.warnings = folder.warnings();
       return result;
@@ -119,15 +126,12 @@ public:
     const CudaToolkit& cuda = toolkitFor(request, toolchain);
     return compileOfAnyAge(request, [&](const CompileRequest& compiled) {
       BuildFolder folder(compiled, stop);
-      const CompilerOutput ptx = ptxCompiler_.compile(folder, cuda);
+      const CompilerOutput ptx = ptxCompiler().compile(folder, cuda);
       if (view == View::Ptx) return folder.withRelativePaths(ptx.bytes);
       assembleCubin(folder, cuda, ptx, folder.file("source.cubin"));
       return readFile(folder.file("source.cubin"));
     });
   }
-
-private:
-  mutable PtxCompiler ptxCompiler_;
 };
 
 } // namespace crosslane
