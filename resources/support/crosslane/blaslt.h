@@ -7,7 +7,7 @@
 #include <hipblaslt/hipblaslt.h>
 #else
 // Many projects make a handle in a header that all their files share. A file that does more needs hipBLASLt installed.
-typedef void* hipblasLtHandle_t;
+using hipblasLtHandle_t = void*;
 extern "C" hipblasStatus_t hipblasLtCreate(hipblasLtHandle_t* handle);
 extern "C" hipblasStatus_t hipblasLtDestroy(hipblasLtHandle_t handle);
 #endif

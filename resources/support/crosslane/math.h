@@ -79,9 +79,8 @@ template <class = void> __device__ void sincospi(float x, float* sine, float* co
 __device__ inline double(pow)(float base, int exponent) __attribute__((enable_if(true, ""))) {
   return (pow)(double{base}, exponent);
 }
-// NOLINTNEXTLINE(bugprone-std-namespace-modification): HIP gives std its device functions in the same way
 namespace std {
-using ::pow;
+using ::pow; // NOLINT(bugprone-std-namespace-modification): HIP gives std its device functions in the same way
 } // namespace std
 
 #endif
