@@ -21,11 +21,17 @@ void StoredLayout::showWindow() {
     // Only the window manager knows how much of the screen its title bar takes.
     if (window_.height() == room.height()) window_.setWindowState(Qt::WindowMaximized);
   }
+  // The panes' sizes were stored for the full size, and would be stretched from a smaller one.
+  if (window_.isMaximized()) {
+    window_.resize(settings_.value("window/size", room.size()).toSize().boundedTo(room.size()));
+    window_.setWindowState(Qt::WindowMaximized);
+  }
   docks_.apply(Docks::Layout::Overview);
-  const bool isRestored = window_.restoreState(settings_.value("window/panes").toByteArray());
+  const QByteArray panes = settings_.value("window/panes").toByteArray();
+  window_.restoreState(panes);
   window_.show();
   // Sizes hold only in a window that has been laid out.
-  if (!isRestored) docks_.apply(Docks::Layout::Overview);
+  if (!window_.restoreState(panes)) docks_.apply(Docks::Layout::Overview);
   window_.installEventFilter(this);
   for (const Pane* pane : docks_.all()) pane->parentWidget()->installEventFilter(this);
 }
@@ -33,6 +39,7 @@ void StoredLayout::showWindow() {
 void StoredLayout::store() {
   if (!window_.isVisible()) return;
   settings_.setValue("window/geometry", window_.saveGeometry());
+  settings_.setValue("window/size", window_.size());
   if (!docks_.hasBorrowedRoom()) settings_.setValue("window/panes", window_.saveState());
 }
 
