@@ -103,12 +103,6 @@ public:
     if (recorder_.wants(block_, block_.runningWave)) recorder_.noteAccess(space, access, addresses);
   }
 
-  void lanesMet(LaneMask) override {}
-  void blockStarted() override {}
-  void storedShared(unsigned, unsigned, LaneMask) override {}
-  void arrived(const Arrival&) override {}
-  void barrierOpened(unsigned, std::uint64_t) override {}
-
 private:
   Recorder& recorder_;
   const Block& block_;

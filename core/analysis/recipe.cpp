@@ -9,8 +9,6 @@
 namespace crosslane {
 namespace {
 
-bool isNvidia(View view) { return view == View::Ptx || view == View::Sass; }
-
 void setView(ListingRecipe& recipe, View view) {
   if (view != recipe.view && !(isNvidia(view) && isNvidia(recipe.view))) recipe.request.architecture.clear();
   recipe.view = view;

@@ -4,6 +4,9 @@
 
 namespace crosslane {
 
+/// These two views share an architecture.
+inline bool isNvidia(View view) { return view == View::Ptx || view == View::Sass; }
+
 /// A port as it stands, hand edits and all.
 struct PresentPort {
   CompileRequest request;

@@ -39,7 +39,7 @@ struct RunChoices {
   /// Where the program runs, and its files count from.
   Path folder(const Path& file) const { return programFolder.empty() ? file.parent_path() : programFolder; }
   /// What the choices and the last verdict are kept under.
-  const Path& owner(const Path& file) const { return programFolder.empty() ? file : programFolder; }
+  Path owner(const Path& file) const { return programFolder.empty() ? file : programFolder; }
   bool operator==(const RunChoices&) const = default;
 };
 

@@ -1,13 +1,13 @@
 #include "core/workbench/live_document.h"
 
+#include "core/analysis/recipe.h"
+
 #include <unordered_set>
 
 namespace crosslane {
 namespace {
 
 constexpr int typingPauseMilliseconds = 120;
-
-bool isNvidia(View view) { return view == View::Ptx || view == View::Sass; }
 
 std::optional<Side> sideOf(View view, FileKind kind) {
   switch (kind) {

@@ -1,8 +1,10 @@
 #include "views/editor/source_editor.h"
 
 #include "core/base/text.h"
+#include "core/source/line_diff.h"
 #include "core/workbench/line_map.h"
 
+#include <QKeyEvent>
 #include <QScopedValueRollback>
 
 #include <ranges>
@@ -74,7 +76,7 @@ void SourceEditor::follow() {
 
 void SourceEditor::adoptStyleOfText() {
   const std::string_view text = bytes();
-  setEolMode(text.substr(0, text.find('\n')).ends_with('\r') ? EolWindows : EolUnix);
+  setEolMode(lineEndOf(text) == "\r\n" ? EolWindows : EolUnix);
   setIndentationsUseTabs(contains(text, "\n\t"));
   for (int line = 0; line < std::min(lines(), 200); ++line)
     if (indentation(line) == 2) setIndentationWidth(2);

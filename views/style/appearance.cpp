@@ -1,7 +1,8 @@
 #include "views/style/appearance.h"
 
+#include "core/source/resource.h"
+
 #include <QApplication>
-#include <QFile>
 #include <QFontDatabase>
 #include <QIconEngine>
 #include <QJsonArray>
@@ -20,11 +21,6 @@ namespace {
 /// In the order of Tone.
 constexpr std::array toneNames{"window",   "paper",     "raised", "border",  "text",  "muted", "accent",
                                "onAccent", "selection", "good",   "warning", "error", "edited"};
-
-QByteArray readResource(const QString& path) {
-  QFile file(path);
-  return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-}
 
 /// Fusion, without the line that it draws beside tabs and the stock icons that it puts on dialogs' buttons.
 class FlatStyle : public QProxyStyle {
@@ -117,7 +113,8 @@ QFont Appearance::codeFont() const {
 
 void Appearance::loadTheme() {
   syntaxTheme_ = syntaxes_.theme(preferences_.dark ? "Crosslane Dark" : "Crosslane Light");
-  const QJsonObject theme = QJsonDocument::fromJson(readResource(syntaxTheme_.filePath())).object();
+  const std::string file = syntaxTheme_.filePath().section('/', -1).toStdString();
+  const QJsonObject theme = QJsonDocument::fromJson(readResource("themes/" + file).c_str()).object();
   colors_.clear();
   links_.clear();
   for (const char* name : toneNames) colors_.append(QColor(theme["interface"][name].toString()));
@@ -140,7 +137,7 @@ void Appearance::styleApplication() const {
   palette.setColor(QPalette::Link, color(Tone::Accent));
   QApplication::setPalette(palette);
 
-  QString sheet = readResource(":/crosslane/themes/widgets.qss");
+  QString sheet = QString::fromStdString(readResource("themes/widgets.qss"));
   for (std::size_t i = 0; i < toneNames.size(); ++i) sheet.replace(QString("@") + toneNames[i], colors_[i].name());
   // Qt would replace one sheet with another by styling each widget once for each of its ancestors.
   qApp->setStyleSheet({});
