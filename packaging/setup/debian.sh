@@ -27,7 +27,7 @@ apt_as_root() {
 install_system_packages() {
   local wanted=("${system_packages[@]}") installed missing=() package
   if has_packaged_highlighting; then
-    wanted+=(libkf6syntaxhighlighting-dev)
+    wanted+=(libkf6syntaxhighlighting-dev qt6-svg-plugins)
   else
     wanted+=(extra-cmake-modules qt6-tools-dev qt6-tools-dev-tools qt6-l10n-tools)
   fi
