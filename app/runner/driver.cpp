@@ -149,7 +149,7 @@ void Driver::release(Memory memory) const {
   if (memory.size != 0) attempt({"cuMemFree_v2", "hipFree"}, memory.address);
 }
 
-bool Driver::mapAt(Memory memory, int device) const try {
+bool Driver::mapAt(Memory memory, const std::vector<Memory>& parts, int device) const try {
   constexpr std::uint64_t none = 0;
   abi::DevicePointer reserved = 0;
   call({"cuMemAddressReserve", "hipMemAddressReserve"}, &reserved, memory.size, none, memory.address, none);
@@ -160,10 +160,12 @@ bool Driver::mapAt(Memory memory, int device) const try {
   }
   const abi::PhysicalMemory properties{.device = device};
   const abi::MemoryAccess access{.device = device};
-  std::uint64_t physical = 0;
-  call({"cuMemCreate", "hipMemCreate"}, &physical, memory.size, &properties, none);
-  call({"cuMemMap", "hipMemMap"}, reserved, memory.size, none, physical, none);
-  call({"cuMemSetAccess", "hipMemSetAccess"}, reserved, memory.size, &access, std::size_t{1});
+  for (const auto [address, size] : parts) {
+    std::uint64_t physical = 0;
+    call({"cuMemCreate", "hipMemCreate"}, &physical, size, &properties, none);
+    call({"cuMemMap", "hipMemMap"}, address, size, none, physical, none);
+    call({"cuMemSetAccess", "hipMemSetAccess"}, address, size, &access, std::size_t{1});
+  }
   return true;
 } catch (const Error&) {
   return false;

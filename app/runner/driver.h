@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/run/job.h"
+#include "core/run/address_reservation.h"
 #include "core/sim/driver/abi.h"
 
 #include <optional>
@@ -23,10 +23,7 @@ private:
 /// libcuda or libamdhip64, real or simulated, opened at run time. It stays open for as long as the process lives.
 class Driver {
 public:
-  struct Memory {
-    abi::DevicePointer address = 0;
-    std::size_t size = 0;
-  };
+  using Memory = AddressReservation::Range;
 
   /// An empty path is the system's library. Throws an Error that says what to do where it finds no device.
   Driver(GpuApi api, const Path& library);
@@ -46,8 +43,9 @@ public:
 
   Memory allocate(std::size_t size) const;
   void release(Memory memory) const;
-  /// Puts memory of a real GPU at those addresses, for as long as the process lives. False where it cannot.
-  bool mapAt(Memory memory, int device) const;
+  /// Takes those addresses, and puts a real GPU's memory at their parts for as long as the process lives. False where
+  /// it cannot.
+  bool mapAt(Memory memory, const std::vector<Memory>& parts, int device) const;
   /// Lets the simulator's kernels use this process's memory, or no longer.
   void share(Memory memory) const;
   void unshare(Memory memory) const;

@@ -34,15 +34,17 @@ Status classify(abi::Status status, bool simulated) {
 } // namespace
 
 Worker::Worker(const Job& job, const Path& library, int device)
-    : reservation_(job, marginBytes), driver_(job.api, library), identity_(driver_.identify(device)) {
+    : driver_(job.api, library), identity_(driver_.identify(device)) {
   // Kernels print to standard output.
   const int printed = ::memfd_create("printed", MFD_CLOEXEC);
   if (printed < 0 || ::fcntl(printed, F_SETFL, O_APPEND) != 0 || ::dup2(printed, STDOUT_FILENO) < 0)
     throw Error(fmt::format("cannot keep what kernels print: {}", std::strerror(errno)));
   driver_.select(device);
-  if (!identity_.simulated)
-    reservation_.handOver(
-        [&](AddressReservation::Range range) { return driver_.mapAt({range.address, range.size}, device); });
+  if (identity_.simulated)
+    reservation_.emplace(job);
+  else
+    reservation_.emplace(job, marginBytes,
+                         [&](Driver::Memory whole, const auto& parts) { return driver_.mapAt(whole, parts, device); });
   module_ = driver_.loadModule(job.module);
   start_ = driver_.createEvent();
   end_ = driver_.createEvent();
@@ -133,7 +135,7 @@ LaunchResult Worker::run(const JobLaunch& launch, const Watch& running) {
   LaunchResult result;
   try {
     LaunchBuffers memory(driver_);
-    const bool isPutBack = reservation_.serves(launch);
+    const bool isPutBack = reservation_->serves(launch);
     for (std::size_t i = 0; i < launch.buffers.size(); ++i)
       memory.add(launch.buffers[i].size(), isPutBack ? launch.addresses[i] : 0);
     memory.fillMargins();

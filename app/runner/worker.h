@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/runner/cache_emptier.h"
-#include "core/run/address_reservation.h"
 
 #include <functional>
 #include <map>
@@ -36,10 +35,9 @@ private:
   LaunchResult execute(JobLaunch& launch, const Watch& running);
   void download(const JobLaunch& launch, const std::vector<Driver::Memory>& buffers, LaunchResult& result);
 
-  /// It comes first, since a driver takes many addresses for itself.
-  AddressReservation reservation_;
   Driver driver_;
   GpuIdentity identity_;
+  std::optional<AddressReservation> reservation_;
   abi::Handle module_ = nullptr;
   abi::Handle start_ = nullptr;
   abi::Handle end_ = nullptr;
