@@ -17,10 +17,10 @@ std::string pathForMode(const char* path, std::string_view mode) {
 }
 
 /// The last letters of the pattern become those of what was made.
-template <class Result> Result makeTemporary(const char* name, char* pattern) {
+template <class Result, class... Rest> Result makeTemporary(const char* name, char* pattern, Rest... rest) {
   constexpr std::size_t letters = 6;
   std::string own = pathToWrite(AT_FDCWD, pattern, false);
-  const auto result = callLibrary<Result>(name, own.data());
+  const auto result = callLibrary<Result>(name, own.data(), rest...);
   if (const std::size_t size = std::strlen(pattern); size >= letters && own.size() >= letters)
     own.copy(pattern + size - letters, letters, own.size() - letters);
   return result;
@@ -82,6 +82,11 @@ int captureRemoveAt(int folder, const char* path) {
 int captureRemove(const char* path) { return captureRemoveAt(AT_FDCWD, path); }
 
 int captureRenameAt(int fromFolder, const char* from, int toFolder, const char* to) {
+  // The job's folder is removed in the end, so nothing is moved into it from outside.
+  if (privatePath(fromFolder, from) == from && privatePath(toFolder, to) != to) {
+    errno = EXDEV;
+    return -1;
+  }
   // A folder of the user's has no copy, so it stays where it is.
   pathToWrite(fromFolder, from, true);
   pathToWrite(toFolder, to, false);
@@ -96,6 +101,12 @@ int captureTruncate(const char* path, off_t size) {
   return callLibrary("truncate", pathToWrite(AT_FDCWD, path, true).c_str(), size);
 }
 
+int captureChangeModeAt(int folder, const char* path, mode_t mode, int flags) {
+  return callLibrary("fchmodat", folder, pathToWrite(folder, path, true).c_str(), mode, flags);
+}
+int captureChangeMode(const char* path, mode_t mode) { return captureChangeModeAt(AT_FDCWD, path, mode, 0); }
+
+int captureMakeTemporaryFileWith(char* pattern, int flags) { return makeTemporary<int>("mkostemp", pattern, flags); }
 int captureMakeTemporaryFile(char* pattern) { return makeTemporary<int>("mkstemp", pattern); }
 char* captureMakeTemporaryFolder(char* pattern) {
   return makeTemporary<char*>("mkdtemp", pattern) != nullptr ? pattern : nullptr;

@@ -20,6 +20,9 @@ rename = captureRename;
 renameat = captureRenameAt; renameat2 = captureRenameAt;
 truncate = captureTruncate; truncate64 = captureTruncate;
 mkstemp = captureMakeTemporaryFile; mkstemp64 = captureMakeTemporaryFile;
+mkostemp = captureMakeTemporaryFileWith; mkostemp64 = captureMakeTemporaryFileWith;
+chmod = captureChangeMode;
+fchmodat = captureChangeModeAt;
 mkdtemp = captureMakeTemporaryFolder;
 
 /* And for those of repeatable_seeds.cpp. The last two are system_clock::now() and random_device::_M_getval(). */

@@ -31,9 +31,12 @@ bool isTheSystems(std::string_view path) {
 
 /// Where GPU drivers keep and compile kernels.
 bool isADrivers(const Path& path) {
-  return std::any_of(path.begin(), path.end(), [](const Path& name) {
-    return name == ".nv" || name == ".cache" || name.native().starts_with("comgr");
-  });
+  const auto startsWith = [&](const char* variable, const char* otherwise, const char* rest) {
+    const char* folder = std::getenv(variable);
+    return path.native().starts_with((Path(folder != nullptr ? folder : otherwise) / rest).native());
+  };
+  return path.filename() == ".nv" || startsWith("HOME", "/", ".nv/") || startsWith("HOME", "/", ".cache/comgr") ||
+         startsWith("CUDA_CACHE_PATH", "/dev", "") || startsWith("TMPDIR", "/tmp", "comgr-");
 }
 
 struct Redirection {
@@ -52,8 +55,8 @@ std::optional<Redirection> redirectionOf(int folder, const char* path) {
   const Path users = fs::weakly_canonical(folder == AT_FDCWD ? fs::absolute(path)
                                                              : Path("/proc/self/fd") / std::to_string(folder) / path);
   const Path near = below(users, home);
-  if (!below(users, job).empty() || fs::is_other(users) ||
-      (near.empty() ? isTheSystems(users.native()) || isADrivers(users) : isADrivers(near)))
+  if (!below(users, job).empty() || fs::is_other(users) || isADrivers(users) ||
+      (near.empty() && isTheSystems(users.native())))
     return std::nullopt;
   const Path name = near.empty() ? farFilesName / users.relative_path() : nearFilesName / near;
   return Redirection{users, Path(job) / writtenFolderName / name, Path(job) / removedFolderName / name};
@@ -83,7 +86,9 @@ template <class Choose> std::string redirected(int folder, const char* path, Cho
 
 std::string pathToRead(int folder, const char* path) {
   return redirected(folder, path, [&](const Redirection& file) {
-    return !file.isUsersThere() || fs::is_regular_file(file.own) ? file.own : Path(path);
+    if (!file.isUsersThere() || fs::is_regular_file(file.own)) return file.own;
+    // The way may lead through a folder that the program has made.
+    return std::string_view(path).find("/../") != std::string_view::npos ? file.users : Path(path);
   });
 }
 

@@ -16,7 +16,10 @@
 namespace crosslane::capture {
 namespace {
 
-constexpr std::chrono::seconds firstMoment(1'700'000'000);
+/// It is still to come, so that a wait with a deadline does not end at once.
+constexpr std::chrono::seconds firstMoment(2'100'000'000);
+/// `time` stands still for so many, since a port may read it once more before it takes its seed.
+constexpr std::time_t readingsInFirstSecond = 64;
 
 bool isInProgram(const void* address) {
   if (std::string_view(program_invocation_name) != programFileName) return false;
@@ -41,8 +44,8 @@ extern "C" {
 
 std::time_t captureTime(std::time_t* result) {
   if (!isInProgram(__builtin_return_address(0))) return callLibrary<std::time_t>("time", result);
-  static std::atomic<std::time_t> next = firstMoment.count();
-  const std::time_t now = next++;
+  static std::atomic<std::time_t> readings;
+  const std::time_t now = firstMoment.count() + std::max<std::time_t>(++readings - readingsInFirstSecond, 0);
   if (result != nullptr) *result = now;
   return now;
 }

@@ -19,6 +19,8 @@ using Lines = std::vector<std::string_view>;
 constexpr double printedTolerance = 1e-3;
 /// A printed error is made of rounding, so other rounding may multiply it.
 constexpr double errorGrowth = 100;
+/// A fraction that varies by less than this from run to run does so by rounding.
+constexpr double steadyVariation = 1e-4;
 
 QString asText(std::string_view line) { return QString::fromLatin1(QByteArrayView(line)); }
 
@@ -32,7 +34,7 @@ QRegularExpression caseless(const QString& pattern) {
 }
 
 constexpr const char* timeWords = R"(\b(time|elapsed|took|cycles|speed-?up|bandwidth|throughput)\b|flops)";
-constexpr const char* timeUnits = R"(\s*\(?(([mun]?s|m?secs?|\w*seconds|cycles)\b|[\w-]+/s(ec)?\b|\w*flops))";
+constexpr const char* timeUnits = R"(\s*\(?(([mun]?s|m?secs?|\w*seconds|cycles)\b|(?!k?m/)[\w-]+/s(ec)?\b|\w*flops))";
 
 /// A port has other file names and line numbers.
 QString withoutPlaces(std::string_view line) {
@@ -50,6 +52,15 @@ Lines onlyIn(const Lines& lines, const Lines& others) {
   for (const std::string_view line : lines)
     if (unmatched.extract(line).empty()) own.push_back(line);
   return own;
+}
+
+/// Of the lines that both have equally often.
+bool areInOneOrder(Lines ours, Lines theirs) {
+  std::set<std::string_view> uneven;
+  for (const Lines& lines : {onlyIn(ours, theirs), onlyIn(theirs, ours)}) uneven.insert(lines.begin(), lines.end());
+  for (Lines* lines : {&ours, &theirs})
+    std::erase_if(*lines, [&](std::string_view line) { return uneven.contains(line); });
+  return ours == theirs;
 }
 
 /// The lines of one run that the other does not have, from which each is taken once, in order.
@@ -72,22 +83,26 @@ public:
 
 /// Of a line of the original's, the port's, and the second run's, which differ only in their numbers.
 bool numbersAgree(std::string_view original, std::string_view port, std::string_view second, bool rounded) {
-  static const QRegularExpression tellsOfTime = caseless(QString("%1|\\d%2").arg(timeWords, timeUnits));
-  static const QRegularExpression timeBefore = caseless(QString("(%1)[^,;|]*$").arg(timeWords));
+  // A time is the first number after its word, but for those in names and counts of runs.
+  static const QRegularExpression timeBefore =
+      caseless(QString(R"((%1)([^\d,;|]|(?<=[a-z_])\d++|\d++ ?(iter|run|launch|rep|loop|call|times|element))*+$)")
+                   .arg(timeWords));
   static const QRegularExpression unitAfter = caseless(QString("^%1").arg(timeUnits));
   static const QRegularExpression errorBefore = caseless(R"((error|diff\w*|residual)\W*$)");
   const QString text = withoutPlaces(original);
-  if (second != original && !text.contains(tellsOfTime)) return true;
 
   auto ofPort = numberPattern().globalMatch(withoutPlaces(port));
   auto ofSecond = numberPattern().globalMatch(withoutPlaces(second));
   for (const auto& ours : numberPattern().globalMatch(text)) {
     const QString x = ours.captured().trimmed();
     const QString y = ofPort.next().captured().trimmed();
-    const bool varies = x != ofSecond.next().captured().trimmed();
+    const QString again = ofSecond.next().captured().trimmed();
+    const double size = std::abs(x.toDouble());
+    const double variation = std::abs(x.toDouble() - again.toDouble());
+    const bool varies = x != again && (!x.contains('.') || variation >= steadyVariation * size ||
+                                       std::abs(x.toDouble() - y.toDouble()) <= errorGrowth * variation);
     const QString before = text.left(ours.capturedStart());
     if (x == y || varies || before.contains(timeBefore) || text.mid(ours.capturedEnd()).contains(unitAfter)) continue;
-    const double size = std::abs(x.toDouble());
     const double allowed =
         before.contains(errorBefore) ? std::max(errorGrowth * size, printedTolerance) : printedTolerance * size;
     if (!rounded || !(x + y).contains('.') || std::abs(x.toDouble() - y.toDouble()) > allowed) return false;
@@ -115,13 +130,17 @@ OutputComparison compareOutput(std::string_view original, std::string_view port,
     return {allowances.anyOrder ? "" : "the port prints the original's lines in another order or with other line ends"};
 
   static const QRegularExpression device = caseless(
-      R"(nvidia|\bamd\b|simulator|\b(gfx|sm[_ ])\d|capability|multiprocessor|^\W*device\W*(\d|name|count))"
+      R"(nvidia|\bamd\b|simulator|\b(gfx|sm[_ ])\d|capability|multiprocessor|^\W*device\W*(\d\W|name|count\W*\d\d?\W*$))"
       R"(|\b(shared|global|constant|total|free|device) ?mem|registers|warp ?size|clock ?(rate|freq)|bus ?width)"
       R"(|\bmax\w*\W+(\w+ ){0,3}(threads?|blocks?|grid)\b|mem\w* pitch|texture align|revision|cache size)"
       R"(|device overlap|\b(cuda|hip) ver|multi.processors)");
+  static const QRegularExpression outcome = caseless(
+      R"(\b(pass(ed)?|fail\w*|errors?|mismatch\w*|wrong|(in)?correct|success\w*|results?|(check)?sum|kernel)\b)");
   const auto withoutDevice = [&](Lines lines) {
     if (allowances.asksAboutDevice)
-      std::erase_if(lines, [](std::string_view line) { return asText(line).contains(device); });
+      std::erase_if(lines, [](std::string_view line) {
+        return asText(line).contains(device) && !asText(line).contains(outcome);
+      });
     return lines;
   };
   const Lines second = split(allowances.secondRun, '\n');
@@ -138,6 +157,8 @@ OutputComparison compareOutput(std::string_view original, std::string_view port,
     if (!numbersAgree(line, *match, again, allowances.rounded)) return {describeLines(line, *match)};
   }
   if (!ofPort.left.empty()) return {describeLoneLine("port", ofPort.left.begin()->second)};
+  if (!allowances.anyOrder && !areInOneOrder(ours, theirs) && areInOneOrder(ours, second))
+    return {"the port prints the original's lines in another order"};
   return {.linesLeftOut = std::max(lost.size(), gained.size())};
 }
 

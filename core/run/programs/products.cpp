@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace crosslane {
 namespace {
 
@@ -73,6 +75,7 @@ ProductComparison compareProducts(const Recording& original, const Recording& po
     result.isDoubtful = !findLoneFile(original, second).empty();
     return result;
   }
+  const bool asksAboutDevice = std::exchange(allowances.asksAboutDevice, false);
   const std::map<std::string, Path> ofPort = filesIn(port, writtenFolderName);
   const std::map<std::string, Path> ofSecond = filesIn(second, writtenFolderName);
   for (const auto& [name, path] : filesIn(original, writtenFolderName)) {
@@ -88,6 +91,7 @@ ProductComparison compareProducts(const Recording& original, const Recording& po
     result.isDoubtful = !areTexts && again != ours;
     return result;
   }
+  allowances.asksAboutDevice = asksAboutDevice;
   if (differs("on standard error, ", compareText(original.errors, port.errors, second.errors)))
     result.isDoubtful = !areSimulated;
   return result;

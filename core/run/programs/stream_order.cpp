@@ -27,7 +27,7 @@ struct Changes {
   Recording run;
   std::string ending;
   std::string products;
-  /// By their sizes in bytes, the first copy to the host that brought other values.
+  /// The numbers of the copies to the host that brought other values, by their entries in the journal.
   std::map<std::string, std::size_t> copies;
 
   bool isNone() const { return ending.empty() && products.empty() && copies.empty(); }
@@ -66,10 +66,10 @@ public:
     else if (run.ending != plain_.ending)
       changes.ending = fmt::format("the port exits with status {}", run.ending.code);
     changes.products = compareProducts(plain_, run, plain_, allowances_).difference;
-    const std::vector<std::string> theirs = journalEntries(run, "copy ");
-    std::multiset<std::string> left(theirs.begin(), theirs.end());
-    for (std::size_t number = 1; const std::string& copy : journalEntries(plain_, "copy ")) {
-      if (left.extract(copy).empty()) changes.copies.emplace(copy.substr(0, copy.find(' ')), number);
+    const std::vector<std::string> usual = journalEntries(plain_, "copy ");
+    std::multiset<std::string> left(usual.begin(), usual.end());
+    for (std::size_t number = 1; const std::string& copy : journalEntries(run, "copy ")) {
+      if (left.extract(copy).empty()) changes.copies.emplace(copy, number);
       ++number;
     }
     return changes;
@@ -80,15 +80,15 @@ public:
     const auto isOwn = [&](const auto& isShared) { return std::ranges::none_of(others, isShared); };
     if (!changes.products.empty() && isOwn([&](const Changes& other) {
           return !other.products.empty() &&
-                 (compareProducts(plain_, changes.run, other.run, allowances_).difference.empty() ||
-                  compareProducts(other.run, changes.run, other.run, allowances_).difference.empty());
+                 compareProducts(other.run, changes.run, plain_, allowances_).difference.empty();
         }))
       return changes.run.trouble.empty() ? changes.products : changes.ending;
     if (!changes.ending.empty() && isOwn([](const Changes& other) { return !other.ending.empty(); }))
       return changes.ending;
-    for (const auto& [size, number] : changes.copies)
-      if (isOwn([&](const Changes& other) { return other.copies.contains(size); }))
-        return fmt::format("copy {} to the host, of {} bytes, brings other values", number, size);
+    for (const auto& [entry, number] : changes.copies)
+      if (isOwn([&](const Changes& other) { return other.copies.contains(entry); }))
+        return fmt::format("copy {} to the host, of {} bytes, brings other values", number,
+                           entry.substr(0, entry.find(' ')));
     return "";
   }
 

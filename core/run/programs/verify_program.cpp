@@ -1,6 +1,8 @@
 #include "core/run/programs/verify_program.h"
 
 #include "core/base/symbols.h"
+#include "core/base/text.h"
+#include "core/program/elf_imports.h"
 #include "core/run/compare/kernels.h"
 #include "core/run/programs/products.h"
 #include "core/run/programs/replay.h"
@@ -16,6 +18,11 @@ namespace {
 constexpr std::size_t launchesReplayed = 4;
 
 bool ranWell(const Recording& recording) { return recording.trouble.empty() && recording.ending.code == 0; }
+
+bool calls(const Recording& recording, std::string_view part) {
+  return std::ranges::any_of(readImports(readFile(recording.folder / programFileName)).symbols,
+                             [&](const std::string& symbol) { return contains(symbol, part); });
+}
 
 /// Many programs take new memory to be zero, as it mostly is.
 Recording recordOriginal(const Sides& sides, RecordOptions& options, const VerifyRequest& request) {
@@ -115,8 +122,10 @@ public:
 
 private:
   bool kernelsMayPrint() const {
-    return std::ranges::any_of(sides_.originalInventory.kernels,
-                               [](const KernelInfo& kernel) { return kernel.habits.prints; });
+    return std::ranges::any_of(sides_.pairing.kernels(), [&](const KernelPair& pair) {
+      return pair.original != nullptr && pair.original->habits.prints &&
+             (scan_.kernels.contains(pair.name) || calls(original_, "GraphLaunch"));
+    });
   }
 
   void runPort(bool reverseOrder) {
@@ -151,6 +160,11 @@ private:
       if (haveSameProducts(plain, original_) && reversed.trouble.empty()) second_ = reversed;
       if (plain.trouble.empty() && reversed.trouble.empty())
         scan_ = scanRecordings({original_, port_, &plain, &reversed}, sides_, request_);
+    }
+    if (scan_.parting && !scan_.parting->launch &&
+        (calls(original_, "pthread_create") || calls(original_, "_M_start_thread"))) {
+      scan_.parting->verdict = Verdict::NotShown;
+      scan_.parting->detail += " The program has several host threads, whose calls may come in any order.";
     }
     if (scan_.parting && scan_.parting->launch && !port_.isInconclusive) scan_.doubtful[*scan_.parting->launch] = false;
     if (!scan_.doubtful.empty()) replay();
@@ -247,6 +261,8 @@ private:
     caveat(output.linesLeftOut != 0,
            counted(output.linesLeftOut, "line of output that tells", "lines of output that tell") +
                " of times, the device or rounding differed");
+    caveat(output.linesLeftOut == 0 && original_.output != port_.output,
+           "its lines of output came in another order, as those that kernels print may");
     caveat(!scan_.reshaped.empty(), "only final results need agree once " + scan_.reshaped);
     caveat(!trace.otherLaunches.empty(), fmt::format("graphs and libraries' kernels were compared only by their "
                                                      "results, less {} to the host that could not be paired",

@@ -169,6 +169,14 @@ TEST(ProgramOutput, MayDifferOnlyInTimesTheDeviceAndRounding) {
   EXPECT_FALSE(
       differs("Shared memory per block - 48 KB\n", "Shared memory per block - 64 KB\n", {.asksAboutDevice = true}));
   EXPECT_FALSE(differs("done\n", "MapSMtoCores for SM 9.4 is undefined.\ndone\n", {.asksAboutDevice = true}));
+  EXPECT_TRUE(differs("Shared memory: PASSED\n", "Shared memory: FAILED\n", {.asksAboutDevice = true}));
+  EXPECT_TRUE(differs("a\nb\ntook 1 ms\n", "b\na\ntook 2 ms\n", {}));
+  EXPECT_TRUE(differs("time: 0.5 ms  sum = 1240\n", "time: 0.7 ms  sum = 1241\n", {}));
+  EXPECT_TRUE(differs("wind 3 m/s\n", "wind 4 m/s\n", {}));
+  EXPECT_FALSE(differs("time of kernel2 in 10 runs: 0.5\n", "time of kernel2 in 10 runs: 7.5\n", {}));
+  EXPECT_NE(compareOutput("16,0.53,1240\n", "16,0.9,1241\n", {"16,0.61,1240\n"}).difference, "");
+  EXPECT_EQ(compareOutput("16,0.53,1240\n", "16,0.9,1240\n", {"16,0.61,1240\n"}).difference, "");
+  EXPECT_NE(compareOutput("2299.591\n", "0.000\n", {"2299.592\n"}).difference, "");
   EXPECT_TRUE(differs("GPU result 7\n", "GPU result 8\n", {.asksAboutDevice = true}));
 }
 
