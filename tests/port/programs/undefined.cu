@@ -32,9 +32,16 @@ __global__ void undefined(Rows* rows, int* counter, float* least) {
   ROW(a << (32 - lane));
   ROW(sizeof(rsqrt(x)) + 16 * sizeof(pow(x, 2)) + 256 * sizeof(sinpi(x)) + 4096 * sizeof(exp10(x)));
   atomicMax(least, t + 1.0f);
+#if CUDART_VERSION >= 12080
   __nv_atomic_fetch_add(counter + 1, 2, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE);
   __syncthreads();
-  ROW(tripled(*least) + 1000 * __nv_atomic_load_n(counter + 1, __NV_ATOMIC_ACQUIRE));
+  const int count = __nv_atomic_load_n(counter + 1, __NV_ATOMIC_ACQUIRE);
+#else
+  atomicAdd(counter + 1, 2);
+  __syncthreads();
+  const int count = counter[1];
+#endif
+  ROW(tripled(*least) + 1000 * count);
 }
 
 int main() {
