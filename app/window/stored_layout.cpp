@@ -27,11 +27,9 @@ void StoredLayout::showWindow() {
     window_.setWindowState(Qt::WindowMaximized);
   }
   docks_.apply(Docks::Layout::Overview);
-  const QByteArray panes = settings_.value("window/panes").toByteArray();
-  window_.restoreState(panes);
   window_.show();
-  // Sizes hold only in a window that has been laid out.
-  if (!window_.restoreState(panes)) docks_.apply(Docks::Layout::Overview);
+  // Sizes hold only in a window that has been laid out. Qt 6.4 can crash where a state is restored twice.
+  if (!window_.restoreState(settings_.value("window/panes").toByteArray())) docks_.apply(Docks::Layout::Overview);
   window_.installEventFilter(this);
   for (const Pane* pane : docks_.all()) pane->parentWidget()->installEventFilter(this);
 }
