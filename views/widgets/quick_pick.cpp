@@ -72,8 +72,11 @@ void QuickPick::narrow() {
 void QuickPick::pick(int row) {
   if (row < 0) return;
   const std::function<void()> action = shown_[row].action;
+  // An action may open a dialog, whose event loop would delete this while its key is still being handled.
+  setAttribute(Qt::WA_DeleteOnClose, false);
   close();
   action();
+  deleteLater();
 }
 
 bool QuickPick::eventFilter(QObject* watched, QEvent* event) {
