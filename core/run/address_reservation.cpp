@@ -35,7 +35,7 @@ std::vector<Range> rangesWanted(const Job& job, std::size_t margin, std::uint64_
   std::vector<Range> ranges;
   for (auto next = wanted.begin(); next != wanted.end();) {
     auto [first, end] = *next;
-    while (++next != wanted.end() && next->first <= end) end = std::max(end, next->second);
+    for (; next != wanted.end() && next->first <= end; ++next) end = std::max(end, next->second);
     ranges.push_back({first * granule, (end - first) * granule});
   }
   return ranges;

@@ -43,7 +43,7 @@ void WrittenMemory::take(const std::function<void(Allocation)>& visit) {
     for (auto next = opened.pieces.begin(); next != opened.pieces.end();) {
       const std::uint64_t first = *next;
       std::uint64_t last = first;
-      while (++next != opened.pieces.end() && *next == last + 1) ++last;
+      for (++next; next != opened.pieces.end() && *next == last + 1; ++next) ++last;
       visit(piecesOf({address, opened.size}, first, last));
     }
   }

@@ -78,9 +78,9 @@ public:
     followDeclaredInMemory();
     for (std::size_t i = 0; i < kernel_.parameters.size(); ++i) followHidden(kernel_.parameters[i], offsets_[i]);
     // The list grows as it is gone through.
-    for (std::size_t next = 0; next < reached_.allocations.size(); ++next) {
+    for (std::size_t next = 0; next < reached_.allocations.size();) {
       followDeclaredInMemory();
-      const std::shared_ptr<Allocation> holder = reached_.allocations[next];
+      const std::shared_ptr<Allocation> holder = reached_.allocations[next++];
       for (const std::size_t offset : holder->addressOffsets)
         if (mayHideAddress(holder->layout, offset))
           follow({holder, offset, {}, fmt::format("{:.60}+{}", holder->name, offset), false}, holder->bytes, nullptr);

@@ -126,6 +126,9 @@ Recording record(const BuiltSide& side, const Inventory& inventory, const Record
   const ProgramJob job = readProgramJob(recording.folder);
   if (job.arguments != options.arguments)
     throw Error("the job was exported with other arguments for the program", "Give the same words after --.");
+  const auto inputIn = [](const Path& file) { return fs::exists(file) ? readFile(file) : ""; };
+  if (!recording.scratch && inputIn(recording.folder / inputFileName) != inputIn(options.input))
+    throw Error("the job was exported with another input for the program", "Give the same --input.");
   recording.fill = job.fill;
   recording.ending = readEnding(recording.folder);
   recording.output = readFile(recording.folder / outputFileName, maxOutputBytes);

@@ -80,7 +80,7 @@ public:
 
   /// Capture waits for each launch, which hides a wait that a hand-edited port lacks. The automatic one keeps them all.
   Pass& withStreamsChecked() {
-    if (verdict() != Verdict::Agree || !request_.port || !port_.isAsynchronous) return *this;
+    if (verdict() != Verdict::Agree || !request_.port || !(port_.isAsynchronous || kernelsMayPrint())) return *this;
     tell(request_, "Running the port with each of its streams held back");
     OrderFinding finding = checkStreamOrder(sides_, options_, kernelsMayPrint());
     if (finding.verdict != Verdict::Agree)
@@ -122,9 +122,17 @@ public:
 
 private:
   bool kernelsMayPrint() const {
+    std::optional<TraceReader> trace;
     return std::ranges::any_of(sides_.pairing.kernels(), [&](const KernelPair& pair) {
-      return pair.original != nullptr && pair.original->habits.prints &&
-             (scan_.kernels.contains(pair.name) || calls(original_, "GraphLaunch"));
+      if (pair.original == nullptr || !pair.original->habits.prints) return false;
+      if (calls(original_, "GraphLaunch")) return true;
+      if (!scan_.kernels.contains(pair.name)) return false;
+      if (!trace) trace.emplace(original_.trace()).readToEnd();
+      // Only the simulator counts. To print is to call.
+      const std::vector<InstructionCounts>& counts = trace->counts[demangle(pair.original->symbol)];
+      return counts.empty() || std::ranges::any_of(counts, [](const InstructionCounts& instruction) {
+               return instruction.counters.executions != 0 && contains(instruction.text, "call");
+             });
     });
   }
 

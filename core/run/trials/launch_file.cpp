@@ -145,7 +145,8 @@ public:
 private:
   NumpyArray readArray(const Path& file) const {
     NumpyArray array = readNumpy(folder_ / file);
-    if ((bytesRead_ += array.bytes.size()) > maxLaunchDataBytes)
+    bytesRead_ += array.bytes.size();
+    if (bytesRead_ > maxLaunchDataBytes)
       throw Error(fmt::format("the file's arrays add up to more than {} GiB", maxLaunchDataBytes >> 30));
     return array;
   }

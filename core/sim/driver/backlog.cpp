@@ -51,6 +51,11 @@ void Backlog::finishAll() {
   while (!isEmpty()) advance();
 }
 
+void Backlog::abandon() {
+  held_.clear();
+  blocked_.clear();
+}
+
 bool Backlog::poll(Ticket ticket) {
   if (isDone(ticket)) return true;
   if (std::exchange((held_.contains(ticket) ? held_ : blocked_).at(ticket).wasPolled, true)) finish(ticket);

@@ -19,6 +19,7 @@ public:
   bool isEmpty() const { return held_.empty(); }
   void finish(Ticket ticket);
   void finishAll();
+  void abandon();
   /// Whether it is done. A program that asks a second time may be waiting for it, so then it is.
   bool poll(Ticket ticket);
 

@@ -43,6 +43,12 @@ Stream& Queues::addStream(unsigned flags, int priority) {
   return streams.add({flags, priority, 1 + streamsMade_++ % abi::numberedStreams});
 }
 
+void Queues::removeStream(Handle handle) {
+  if (const Stream& removed = streams.at(handle); removed.flags != nonBlocking) leftBehind_.push_back(removed.last);
+  std::erase_if(leftBehind_, [&](Backlog::Ticket ticket) { return backlog.isDone(ticket); });
+  streams.remove(handle);
+}
+
 Stream& Queues::stream(Handle handle) {
   // Both vendors number the legacy stream 0 or 1, and the per-thread stream 2.
   const auto number = reinterpret_cast<std::uintptr_t>(handle);
@@ -55,6 +61,7 @@ std::vector<Backlog::Ticket> Queues::unfinished(Handle handle) {
   std::vector tickets{own.last};
   if (&own != &legacy_) return tickets;
   tickets.push_back(perThread_.last);
+  tickets.insert(tickets.end(), leftBehind_.begin(), leftBehind_.end());
   streams.forEach([&](const Stream& other) {
     if (other.flags != nonBlocking) tickets.push_back(other.last);
   });

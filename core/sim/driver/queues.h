@@ -76,6 +76,8 @@ public:
   Backlog backlog;
 
   Stream& addStream(unsigned flags, int priority);
+  /// Its work goes on.
+  void removeStream(Handle handle);
   /// The default streams too.
   Stream& stream(Handle handle);
   /// Runs it in its turn, or adds it to the stream's capture.
@@ -99,6 +101,8 @@ private:
   void enqueue(Handle handle, std::function<void()> run, Backlog::Ticket after = 0);
 
   unsigned streamsMade_ = 0;
+  /// The last work of removed streams, which the legacy stream still waits for.
+  std::vector<Backlog::Ticket> leftBehind_;
   Stream legacy_;
   Stream perThread_;
   Handles<GraphNode> nodes_;

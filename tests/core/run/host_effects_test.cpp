@@ -100,6 +100,7 @@ int main(int, char** words) {
   if (!FAULT(6) && fault != 9) cudaStreamSynchronize(second);
   printf("%d\n", pinned[1]);
   add<<<1, 1, 0, second>>>(c, a);
+  cudaStreamDestroy(second);
   cudaMemcpy(&unprinted, a, 4, cudaMemcpyDeviceToHost);
   add<<<1, 1>>>(b, managed);
   if (!FAULT(7)) cudaDeviceSynchronize();
@@ -119,6 +120,25 @@ TEST(StreamOrder, ShowsEachWaitThatThePortLacks) {
                   {7, lacks("default stream held back until something waits for it, the port exits with status 1")},
                   {8, {Verdict::Agree, "the programs agree\n"}},
                   {9, {Verdict::Agree, "depend on when the work of their streams is done"}}});
+}
+
+const char* const printer = R"(#include <cstdio>
+#include <cstdlib>
+__global__ void set(int* a, bool prints) { *a = 1; if (prints) printf("set\n"); }
+int main(int, char** words) {
+  const int fault = atoi(words[1]);
+  int* a;
+  cudaMalloc(&a, 4);
+  set<<<1, 1>>>(a, fault == 1);
+  if (!PLANTED) cudaDeviceSynchronize();
+  if (fault == 2) puts(PLANTED ? "b\na" : "a\nb");
+})";
+
+TEST(KernelsThatPrint, NeedAWaitAndExcuseNoOrderWhereTheyAreSilent) {
+  const ScratchFolder folder;
+  expectVerdicts(plantedRequest(folder, printer),
+                 {{1, {Verdict::Differ, R"(waits for it, only the original prints "set")"}},
+                  {2, {Verdict::Differ, "in another order"}}});
 }
 
 const char* const hiddenAddresses = R"(#include <cstdint>

@@ -51,7 +51,8 @@ Handle gpuRegisterFatBinary(const FatBinaryWrapper* wrapper) {
 
 void gpuUnregisterFatBinary(Handle image) {
   query([&] {
-    queues().backlog.finishAll();
+    // A program's end waits for nothing.
+    queues().backlog.abandon();
     gpu().flushOutput();
     // Destructors that run later may still read its managed variables.
     if (gpu().code.image(image).managed.empty()) gpu().code.remove(image);

@@ -43,10 +43,7 @@ Status gpuStreamCreateWithFlags(Handle* stream, unsigned flags) {
 Status gpuStreamCreate(Handle* stream) { return gpuStreamCreateWithFlags(stream, 0); }
 
 Status gpuStreamDestroy(Handle stream) {
-  return call([&] {
-    queues().finish(stream);
-    queues().streams.remove(stream);
-  });
+  return call([&] { queues().removeStream(stream); });
 }
 
 Status gpuStreamGetFlags(Handle stream, unsigned* flags) {
