@@ -90,7 +90,7 @@ ExitStatus runPort(const CommonOptions& common, const PortArguments& arguments) 
   }
   Output output = isTree ? portTree(common.path, folder.empty() ? common.path : folder, options,
                                     isatty(STDERR_FILENO) != 0 ? drawProgress : Progress())
-                         : outputOf(port(loadSource(path), options, {}));
+                         : outputOf(port(loadSource(path), options));
   if (!isTree && namesFile(folder)) {
     output.originals[output.files.front().path = folder.filename()] = common.path;
     folder = folder.parent_path();

@@ -21,9 +21,9 @@ struct RunArguments {
   RunOptions options;
 };
 
-std::vector<CompileRequest> ported(const std::vector<CompileRequest>& cuda, const Toolchain& toolchain) {
+std::vector<CompileRequest> ported(const std::vector<CompileRequest>& cuda) {
   fmt::print(stderr, "Running the program's port to HIP.\n");
-  PortedProgram program = portProgram(cuda, toolchain);
+  PortedProgram program = portProgram(cuda);
   for (const Finding& finding : program.findings)
     if (finding.severity != Finding::Severity::Slower) fmt::print(stderr, "{}\n", trim(findingAsText(finding)));
   if (std::ranges::count(program.findings, Finding::Severity::BlocksBuild, &Finding::severity) != 0)
@@ -42,7 +42,7 @@ BuiltProgram buildSource(const CommonOptions& common, const Workbench& workbench
   }
   const GpuApi own = units.front().source.language == Language::Hip ? GpuApi::Hip : GpuApi::Cuda;
   const DeviceInfo device = chooseDeviceToRun(workbench, arguments.device, own, arguments.options, {});
-  if (device.api != own) units = ported(units, workbench.toolchain());
+  if (device.api != own) units = ported(units);
   return buildProgram(units, device, workbench.toolchain(), folder);
 }
 

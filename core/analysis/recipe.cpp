@@ -32,8 +32,8 @@ bool apply(ListingRecipe& recipe, std::string_view word) {
   return true;
 }
 
-PresentPort automaticPortFor(const ListingRecipe& recipe, const Toolchain& toolchain, const std::stop_token& stop) {
-  Port ported = port(recipe.request.source, {recipe.request.flags, recipe.cudaArchitecture}, toolchain, stop);
+PresentPort automaticPortFor(const ListingRecipe& recipe, const std::stop_token& stop) {
+  Port ported = port(recipe.request.source, {recipe.request.flags, recipe.cudaArchitecture}, stop);
   return {{.source = std::move(ported.hip), .companions = std::move(ported.companions)},
           std::move(ported.originalLines)};
 }
@@ -45,7 +45,7 @@ Listing compile(const Workbench& workbench, const ListingRecipe& recipe, std::st
   request.isBeingEdited |= needsPort || request.source.language == Language::Hip;
   if (!needsPort || request.source.language == Language::Hip) return workbench.listing(recipe.view, request, stop);
 
-  PresentPort ported = recipe.port ? *recipe.port : automaticPortFor(recipe, workbench.toolchain(), stop);
+  PresentPort ported = recipe.port ? *recipe.port : automaticPortFor(recipe, stop);
   request.source = std::move(ported.request.source);
   request.companions = std::move(ported.request.companions);
   Listing listing = workbench.listing(recipe.view, request, stop);

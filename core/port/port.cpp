@@ -6,7 +6,7 @@
 
 namespace crosslane {
 
-Port port(const SourceFile& cuda, const PortOptions& options, const Toolchain& /*toolchain*/, std::stop_token stop) {
+Port port(const SourceFile& cuda, const PortOptions& options, std::stop_token stop) {
   cudaArchitectureNumber(options.cudaArchitecture);
   if (cuda.language == Language::Ptx) return portPtx(cuda, stop);
   return JointPort(cuda, options, stop).of(cuda.path);

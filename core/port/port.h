@@ -42,7 +42,7 @@ struct Port {
   std::vector<Path> sources;
 };
 
-/// Ports half-typed code too, and works with either toolchain missing. May be called from any thread.
-Port port(const SourceFile& cuda, const PortOptions& options, const Toolchain& toolchain, std::stop_token stop = {});
+/// Ports half-typed code too, and needs no toolchain. May be called from any thread.
+Port port(const SourceFile& cuda, const PortOptions& options, std::stop_token stop = {});
 
 } // namespace crosslane

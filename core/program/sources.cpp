@@ -182,7 +182,7 @@ std::vector<CompileRequest> loadProgram(const Path& path, const CompileFlags& fl
   return units;
 }
 
-PortedProgram portProgram(const std::vector<CompileRequest>& cuda, const Toolchain& toolchain, std::stop_token stop) {
+PortedProgram portProgram(const std::vector<CompileRequest>& cuda, std::stop_token stop) {
   PortedProgram program;
   std::set<std::tuple<Path, int, std::string>> known;
   for (CompileRequest unit : cuda) {
@@ -191,7 +191,7 @@ PortedProgram portProgram(const std::vector<CompileRequest>& cuda, const Toolcha
       program.units.push_back(std::move(unit));
       continue;
     }
-    Port ported = port(unit.source, {unit.flags}, toolchain, stop);
+    Port ported = port(unit.source, {unit.flags}, stop);
     for (CompanionFile& header : ported.companions) {
       const auto original = std::ranges::find(ported.sources, header.path.filename(), &Path::filename);
       if (original != ported.sources.end() && header.path.parent_path() != "crosslane")

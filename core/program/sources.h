@@ -22,8 +22,7 @@ struct PortedProgram {
   std::vector<Finding> findings;
 };
 
-PortedProgram portProgram(const std::vector<CompileRequest>& cuda, const Toolchain& toolchain,
-                          std::stop_token stop = {});
+PortedProgram portProgram(const std::vector<CompileRequest>& cuda, std::stop_token stop = {});
 
 /// `#line LINE "FILE"` and a line end.
 std::string lineDirective(int line, const Path& file);

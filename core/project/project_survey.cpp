@@ -86,7 +86,7 @@ private:
 
   Translation translateJointly(const SourceFile& source, const DocumentSettings& settings) {
     const PortOptions options = portOptionsFor(source, settings, stop_);
-    if (options.neighbours.empty()) return translate(source, settings, survey_.workbench_.toolchain(), stop_);
+    if (options.neighbours.empty()) return translate(source, settings, stop_);
     if (!joint_ || joint_->options() != options || !joint_->has(source.path))
       joint_ = std::make_shared<const JointPort>(source, options, stop_);
     return translationOf(joint_->of(source.path), options.neighbours, source, settings);

@@ -39,7 +39,7 @@ HandEdits::HandEdits(const Sides& sides, const PortOptions& options) {
   for (const SourceFile& file : sides.port.files()) port_.add(file.path, file.text);
   const BuiltSide& original = sides.original;
   auto unit = original.units().begin();
-  for (const Port& ported : automaticPorts(original.units(), options, original.toolchain(), original.stop())) {
+  for (const Port& ported : automaticPorts(original.units(), options, original.stop())) {
     const std::string name = (unit++)->source.path.filename();
     automatic_.add(ported.hip.path, ported.hip.text);
     for (const CompanionFile& companion : ported.companions) automatic_.add(companion.path, companion.text);

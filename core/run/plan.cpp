@@ -103,10 +103,10 @@ std::vector<CompileRequest> unitsOf(CompileRequest first, const RestOfProgram& r
 }
 
 std::vector<Port> automaticPorts(const std::vector<CompileRequest>& units, PortOptions options,
-                                 const Toolchain& toolchain, const std::stop_token& stop) {
+                                 const std::stop_token& stop) {
   options.flags = units.front().flags;
   if (!units.front().architecture.empty()) options.cudaArchitecture = units.front().architecture;
-  if (units.size() == 1) return {port(units.front().source, options, toolchain, stop)};
+  if (units.size() == 1) return {port(units.front().source, options, stop)};
 
   if (options.root.empty()) options.root = units.front().source.path.parent_path();
   for (const CompileRequest& unit : units) {
@@ -134,7 +134,7 @@ std::vector<CompileRequest> portUnits(const BuiltSide& original, const PortOptio
     if (units.size() == 1 || !rest.files.empty()) return unitsOf(edited, rest);
   }
   auto unit = units.begin();
-  for (Port& ported : automaticPorts(units, options, original.toolchain(), original.stop())) {
+  for (Port& ported : automaticPorts(units, options, original.stop())) {
     unit->source = std::move(ported.hip);
     (unit++)->companions = std::move(ported.companions);
   }

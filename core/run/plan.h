@@ -55,7 +55,7 @@ std::vector<CompileRequest> unitsOf(CompileRequest first, const RestOfProgram& r
 
 /// One for each unit, for the architecture that the units name.
 std::vector<Port> automaticPorts(const std::vector<CompileRequest>& units, PortOptions options,
-                                 const Toolchain& toolchain, const std::stop_token& stop);
+                                 const std::stop_token& stop);
 
 /// The port that is given, as VerifyRequest describes it, or else the automatic one.
 std::vector<CompileRequest> portUnits(const BuiltSide& original, const PortOptions& options,

@@ -78,7 +78,7 @@ ReportPage gatherReportPage(const Workbench& workbench, const VerifyRequest& req
   std::vector<SourceFile> given = request.restOfPort.files;
   if (request.port) given.push_back(*request.port);
   auto unit = units.begin();
-  for (Port& automatic : automaticPorts(units, request.portOptions, workbench.toolchain(), stop)) {
+  for (Port& automatic : automaticPorts(units, request.portOptions, stop)) {
     std::ranges::move(automatic.findings, std::back_inserter(page.findings));
     const auto own = std::ranges::find_if(given, [&](const SourceFile& file) {
       return units.size() == 1 || file.path.stem() == unit->source.path.stem();

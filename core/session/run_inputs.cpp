@@ -59,14 +59,14 @@ std::vector<SourceFile> RunInputs::findSources() {
   return sources;
 }
 
-void RunInputs::load(const Toolchain& toolchain, const std::stop_token& stop) {
+void RunInputs::load(const std::stop_token& stop) {
   if (!units_.empty()) return;
   std::vector<Unit> units;
   for (SourceFile& source : findSources()) {
     Unit& unit = units.emplace_back(unitOf(std::move(source)));
     if (isHip()) continue;
     if (!unit.translation)
-      unit.translation = std::make_shared<const Translation>(translate(unit.source, unit.settings, toolchain, stop));
+      unit.translation = std::make_shared<const Translation>(translate(unit.source, unit.settings, stop));
     unit.port =
         portRequest(*unit.translation, unit.handEdits.mergedWith(unit.translation->port.hip.text).text, own_.settings);
   }

@@ -14,7 +14,7 @@ public:
   RunInputs(const Workspace& workspace, const LiveDocument& document, RunChoices choices);
 
   /// Reads and ports what is not open. It comes before all that follows. Throws Error or Cancelled.
-  void load(const Toolchain& toolchain, const std::stop_token& stop);
+  void load(const std::stop_token& stop);
 
   /// The files that a verdict speaks for: those that are compiled, unless the project gives them other flags.
   std::vector<Path> files() const;

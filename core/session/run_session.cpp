@@ -160,7 +160,7 @@ void RunSession::launch(Job<Result> job, std::function<void(const Outcome<Result
             Q_EMIT changed();
           });
         };
-        inputs->load(worker.toolchain, stop);
+        inputs->load(stop);
         task_.post(stop, [this, files = inputs->files()] { state_.files = files; });
         return job(*inputs, worker);
       },

@@ -53,11 +53,6 @@ ClangUnit::ClangUnit(const SourceFile& source, const CompileFlags& flags, const 
 
 CXCursor ClangUnit::root() const { return clang_getTranslationUnitCursor(unit_.get()); }
 
-CXCursor ClangUnit::cursorAt(const Path& file, std::size_t offset) const {
-  CXTranslationUnit unit = unit_.get();
-  return clang_getCursor(unit, clang_getLocationForOffset(unit, clang_getFile(unit, file.c_str()), offset));
-}
-
 std::string takeString(CXString text) {
   const char* characters = clang_getCString(text);
   std::string result = characters != nullptr ? characters : "";

@@ -23,8 +23,6 @@ public:
 
   /// Cursors live as long as the unit.
   CXCursor root() const;
-  /// The innermost cursor at a byte of the source file or of one of its headers.
-  CXCursor cursorAt(const Path& file, std::size_t offset) const;
 
 private:
   std::unique_ptr<void, decltype(&clang_disposeIndex)> index_;

@@ -31,7 +31,7 @@ LiveDocument::LiveDocument(const Workbench& workbench, LanguageClient& language,
   sides_.front().lastText = source_.text();
   connect(&source_, &EditableText::textChanged, this, [this] { noteEdit(Side::Source); });
   if (hasPort(kind_)) {
-    port_ = std::make_unique<LivePort>(source_, settings_, workbench.toolchain());
+    port_ = std::make_unique<LivePort>(source_, settings_);
     connect(port_.get(), &EditableText::textChanged, this, [this] { noteEdit(Side::Port); });
     connect(port_.get(), &LivePort::translated, this, &LiveDocument::noteTranslation);
   }

@@ -8,8 +8,8 @@
 
 namespace crosslane {
 
-LivePort::LivePort(const FileBuffer& source, const DocumentSettings& settings, const Toolchain& toolchain)
-    : source_(source), settings_(settings), toolchain_(toolchain), onDisk_(loadStoredPort(path())) {
+LivePort::LivePort(const FileBuffer& source, const DocumentSettings& settings)
+    : source_(source), settings_(settings), onDisk_(loadStoredPort(path())) {
   if (onDisk_) history_.record(*onDisk_, true);
   savedId_ = history_.id();
   restart();
@@ -21,8 +21,7 @@ void LivePort::restart() {
       [this, source = source_.source(), settings = settings_](std::stop_token stop) {
         const PortOptions options = portOptionsFor(source, settings, stop);
         const std::shared_ptr<const Translation> alone = preview(source, settings, options, stop);
-        Translation whole =
-            translationOf(port(source, options, toolchain_, stop), options.neighbours, source, settings);
+        Translation whole = translationOf(port(source, options, stop), options.neighbours, source, settings);
         isSameAlone_ = alone && alone->port.hip.text == whole.port.hip.text;
         return whole;
       },
@@ -36,7 +35,7 @@ std::shared_ptr<const Translation> LivePort::preview(const SourceFile& source, c
   constexpr std::size_t fewNeighbours = 16;
   if (options.neighbours.size() <= fewNeighbours) return nullptr;
   const auto alone = std::make_shared<const Translation>(
-      translationOf(port(source, settings.portOptions, toolchain_, stop), {}, source, settings));
+      translationOf(port(source, settings.portOptions, stop), {}, source, settings));
   if (isSameAlone_)
     porter_.post(stop, [this, alone] {
       translation_.value = alone;
@@ -159,7 +158,7 @@ void LivePort::save() {
   if (settings_.includes) settings_.includes->invalidate();
   if (translation_.status == LiveStatus::Pending || (translation_.value && !translation_.value->neighbours.empty())) {
     porter_.cancel();
-    take(attempt<Translation>([&] { return translate(source_.source(), settings_, toolchain_); }));
+    take(attempt<Translation>([&] { return translate(source_.source(), settings_); }));
   }
   if (!translation_.value) throw Error(translation_.failure->cause, translation_.failure->cure);
   const Port& automatic = translation_.value->port;

@@ -13,7 +13,7 @@ class LivePort : public EditableText {
 
 public:
   /// Takes up the hand edits in the port folder. Throws Error where they cannot be read.
-  LivePort(const FileBuffer& source, const DocumentSettings& settings, const Toolchain& toolchain);
+  LivePort(const FileBuffer& source, const DocumentSettings& settings);
 
   /// Translates again in the background, as is needed after the source or the settings changed.
   void restart();
@@ -62,7 +62,6 @@ private:
 
   const FileBuffer& source_;
   const DocumentSettings& settings_;
-  const Toolchain& toolchain_;
   Live<Translation> translation_;
   HandEditHistory history_;
   int savedId_ = 0;

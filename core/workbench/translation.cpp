@@ -42,10 +42,9 @@ PortOptions portOptionsFor(const SourceFile& source, const DocumentSettings& set
   return options;
 }
 
-Translation translate(const SourceFile& source, const DocumentSettings& settings, const Toolchain& toolchain,
-                      std::stop_token stop) {
+Translation translate(const SourceFile& source, const DocumentSettings& settings, std::stop_token stop) {
   const PortOptions options = portOptionsFor(source, settings, stop);
-  return translationOf(port(source, options, toolchain, std::move(stop)), options.neighbours, source, settings);
+  return translationOf(port(source, options, std::move(stop)), options.neighbours, source, settings);
 }
 
 Translation translationOf(Port port, std::vector<Path> neighbours, const SourceFile& source,

@@ -26,8 +26,7 @@ PortOptions portOptionsFor(const SourceFile& source, const DocumentSettings& set
 Translation translationOf(Port port, std::vector<Path> neighbours, const SourceFile& source,
                           const DocumentSettings& settings);
 
-Translation translate(const SourceFile& source, const DocumentSettings& settings, const Toolchain& toolchain,
-                      std::stop_token stop = {});
+Translation translate(const SourceFile& source, const DocumentSettings& settings, std::stop_token stop = {});
 
 /// Where the port of a file is kept.
 Path portPathOf(const Path& source, const DocumentSettings& settings);

@@ -87,7 +87,7 @@ void StepPane::begin(const std::string& kernel, std::optional<Difference> differ
         worker.listener.progressed = [&](const std::string& step) {
           recorder_.post(stop, [this, step] { showNotice(*notice_, *sides_, sentence(step) + "…"); });
         };
-        inputs.load(worker.toolchain, stop);
+        inputs.load(stop);
         StepOrder order{inputs.verifyRequest(), difference};
         order.request.kernel = wanted;
         const auto session = std::make_shared<const StepSession>(worker.ask(std::move(order)));

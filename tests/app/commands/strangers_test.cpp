@@ -97,7 +97,7 @@ TEST_F(StrangersProject, LinksInTheTreeLeadNoWriteOut) {
 
 TEST_F(StrangersProject, ItsPortFolderStaysInside) {
   link(root / "hip", outside);
-  const Output output = outputOf(port(loadSource(source), {}, {}));
+  const Output output = outputOf(port(loadSource(source), {}));
   for (const std::string folder : {"hip", "../outside", "OUTSIDE", ".git/hooks"}) {
     write("crosslane.json", R"({"version": 1, "portFolder": ")" + folder + "\"}");
     const DocumentSettings settings = Project::open(root).settingsFor(source);

@@ -7,7 +7,7 @@
 
 namespace crosslane::test {
 
-Port portCuda(std::string text) { return port({"/nowhere/test.cu", std::move(text)}, {}, {}); }
+Port portCuda(std::string text) { return port({"/nowhere/test.cu", std::move(text)}, {}); }
 
 Port portPtxText(std::string_view text) {
   return port(

@@ -9,7 +9,7 @@ VerifyRequest requestFor(const ScratchFolder& folder, std::string_view cuda) {
 }
 
 void usePortOf(std::string_view cuda, VerifyRequest& request) {
-  Port ported = port({request.original.path, std::string(cuda)}, {}, discoverToolchain());
+  Port ported = port({request.original.path, std::string(cuda)}, {});
   request.port = std::move(ported.hip);
   request.portCompanions = std::move(ported.companions);
 }

@@ -135,8 +135,7 @@ TEST(Lessons, Occupancy) {
 TEST(Lessons, InlinePtx) {
   const Path file = lessonFile("8_inline_ptx");
   const Workbench workbench;
-  EXPECT_THAT(port(loadSource(file), {}, workbench.toolchain()).hip.text,
-              testing::AllOf(HasSubstr("ptx::add_cc"), HasSubstr("ptx::addc")));
+  EXPECT_THAT(port(loadSource(file), {}).hip.text, testing::AllOf(HasSubstr("ptx::add_cc"), HasSubstr("ptx::addc")));
   const Listing sass = listingOf(file, "sass").listing;
   EXPECT_GE(countOf(sass, "addWide", "IADD3.X"), 1);
   EXPECT_EQ(countOf(listingOf(file, "amdgcn").listing, "addWide", "v_addc_co_u32"), 1);

@@ -32,7 +32,7 @@ protected:
 
   CompileRequest requestFor(View view) const {
     if (view != View::Amdgcn) return {.source = example};
-    Port ported = port(example, {}, workbench.toolchain());
+    Port ported = port(example, {});
     return {.source = ported.hip, .companions = ported.companions};
   }
 
@@ -147,7 +147,7 @@ TEST_F(DamagedFiles, CudaSource) {
   SourceFile source = loadSource(projectPath("resources/examples/dot_product.cu"));
   fuzz(std::string(source.text), [&](const std::string& text) {
     source.text = text;
-    port(source, {}, Toolchain());
+    port(source, {});
   });
 }
 
