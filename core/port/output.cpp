@@ -66,9 +66,11 @@ Output outputOf(const Port& port) {
                 .findings = port.findings,
                 .changeCount = port.changes.size()};
   std::ranges::copy(port.companions, std::back_inserter(output.files));
+  std::map<Path, Path> byName;
+  for (const Path& source : port.sources) byName.emplace(source.filename(), source);
   for (const CompanionFile& file : output.files)
-    for (const Path& source : port.sources)
-      if (source.filename() == file.path.filename()) output.originals.emplace(file.path, source);
+    if (const auto source = byName.find(file.path.filename()); source != byName.end())
+      output.originals.emplace(file.path, source->second);
   if (!port.sources.empty()) output.originals[output.files.front().path] = port.sources.front();
   return output;
 }

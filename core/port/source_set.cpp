@@ -49,10 +49,6 @@ ProgramFile& SourceSet::add(SourceFile source, const PortOptions& options) {
 }
 
 ProgramFile& SourceSet::parse(SourceFile source, const Path& canonical, const PortOptions& options) {
-  const std::string& text = source.text;
-  if (text.find('\n') == std::string::npos && text.find('\r') < text.size() - 1)
-    throw Error(canonical.string() + ": its lines end in carriage returns alone",
-                "Save it with LF or CRLF line endings.");
   try {
     files_.push_back(std::make_unique<ProgramFile>(std::move(source), options));
   } catch (const Error& error) {

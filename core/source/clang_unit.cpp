@@ -33,7 +33,7 @@ std::vector<std::string> clangArguments(Language language, const CompileFlags& f
 }
 
 ClangUnit::ClangUnit(const SourceFile& source, const CompileFlags& flags, const Toolchain& toolchain,
-                     const std::string& architecture, Bodies bodies)
+                     const std::string& architecture)
     : index_(clang_createIndex(0, 0), clang_disposeIndex), unit_(nullptr, clang_disposeTranslationUnit) {
   const std::vector<std::string> arguments = clangArguments(source.language, flags, toolchain, architecture);
   std::vector<const char*> pointers;
@@ -41,11 +41,9 @@ ClangUnit::ClangUnit(const SourceFile& source, const CompileFlags& flags, const 
   for (const std::string& argument : arguments) pointers.push_back(argument.c_str());
 
   CXUnsavedFile contents{source.path.c_str(), source.text.data(), source.text.size()};
-  unsigned options = CXTranslationUnit_KeepGoing;
-  if (bodies == Bodies::Skip) options |= CXTranslationUnit_SkipFunctionBodies;
   CXTranslationUnit unit = nullptr;
   if (clang_parseTranslationUnit2(index_.get(), source.path.c_str(), pointers.data(), static_cast<int>(pointers.size()),
-                                  &contents, 1, options, &unit) != CXError_Success)
+                                  &contents, 1, CXTranslationUnit_KeepGoing, &unit) != CXError_Success)
     throw Error("libclang cannot read " + source.path.string() + " for " + architecture,
                 "Check the architecture and the compile flags.");
   unit_.reset(unit);

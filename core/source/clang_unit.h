@@ -14,12 +14,10 @@ namespace crosslane {
 /// A source file as libclang reads it for the device. Code with errors still gives what could be read.
 class ClangUnit {
 public:
-  enum class Bodies { Parse, Skip };
-
   /// `architecture` is one of the file's own language, such as sm_90 or gfx942. Throws Error where that language's
   /// headers are missing.
   ClangUnit(const SourceFile& source, const CompileFlags& flags, const Toolchain& toolchain,
-            const std::string& architecture, Bodies bodies = Bodies::Parse);
+            const std::string& architecture);
 
   /// Cursors live as long as the unit.
   CXCursor root() const;

@@ -31,6 +31,9 @@ std::string readText(const Path& path, std::uint64_t limit) {
   if (text.find('\0') != std::string::npos)
     throw Error(path.string() + " is a binary file, or UTF-16 without a byte-order mark",
                 "Name a text file, or save this one as UTF-8.");
+  // Tools differ on whether these end a comment.
+  if (text.find('\n') == std::string::npos && text.find('\r') < text.size() - 1)
+    throw Error(path.string() + ": its lines end in carriage returns alone", "Save it with LF or CRLF line endings.");
   return text;
 }
 

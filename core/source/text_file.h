@@ -5,7 +5,7 @@
 namespace crosslane {
 
 /// A text file's own bytes without a byte-order mark; UTF-16 and UTF-32 become UTF-8. Throws Error for a file that is
-/// missing, binary or larger than the limit.
+/// missing, binary or larger than the limit, or whose lines end in carriage returns alone.
 std::string readText(const Path& path, std::uint64_t limit);
 
 /// As readText, and refuses deep nesting too.

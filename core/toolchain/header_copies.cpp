@@ -24,6 +24,7 @@ std::optional<Path> findHeader(std::string_view spelling, const Path& includer, 
 std::map<Path, std::string> headersReached(const CompileRequest& request) {
   // A link from a folder to itself gives one file any number of names.
   constexpr std::size_t mostHeaders = 5000;
+  std::int64_t bytesLeft = 256 << 20;
   const Path source = request.source.path.lexically_normal();
   std::set<Path> known{source};
   for (const CompanionFile& companion : request.companions)
@@ -34,9 +35,10 @@ std::map<Path, std::string> headersReached(const CompileRequest& request) {
   for (; !pending.empty() && known.size() < mostHeaders; pending.pop_front())
     for (const std::string& spelling : includeSpellings(pending.front().second)) {
       const std::optional<Path> header = findHeader(spelling, pending.front().first, request.flags.includeFolders);
-      if (!header || !known.insert(*header).second) continue;
+      if (!header || bytesLeft < 0 || !known.insert(*header).second) continue;
       try {
         pending.emplace_back(*header, headers.emplace(*header, readText(*header, maxSourceBytes)).first->second);
+        bytesLeft -= std::ssize(pending.back().second);
       } catch (const Error&) {
         // The compiler reports it, if it is compiled.
         continue;

@@ -20,7 +20,7 @@ void joinChevrons(Rewriter& rewriter, std::size_t open) {
   const Tokens& tokens = rewriter.tokens;
   const std::string reason = "clang takes no space inside the brackets of a launch.";
   if (tokens[open] == "<<") rewriter.replace(tokens.bytes({open, open + 2}), "<<<", reason);
-  for (std::size_t at = open; !tokens[at].isEnd() && !tokens[at].is({";", ">>>"}); at = tokens.skip(at))
+  for (std::size_t at = open + 1; !tokens[at].isEnd() && !tokens[at].is({";", "<<<", ">>>"}); at = tokens.skip(at))
     if (tokens[at] == ">>" && tokens[at + 1] == ">" && tokens[at + 2] == "(")
       return rewriter.replace(tokens.bytes({at, at + 2}), ">>>", reason);
 }

@@ -14,10 +14,22 @@ using Kind = TraceRecord::Kind;
 
 Error damaged() { return Error("the program's trace is damaged", "Run it again."); }
 
+/// In pieces, so that a damaged size claims no more memory than the file fills.
+bool readPayload(std::istream& file, std::size_t size, std::string& payload) {
+  constexpr std::size_t piece = 16 << 20;
+  payload.resize(std::min(size, piece));
+  for (std::size_t done = 0; file.read(&payload[done], std::ssize(payload) - static_cast<std::ptrdiff_t>(done));) {
+    if ((done = payload.size()) == size) return true;
+    payload.resize(std::min(size, done + piece));
+  }
+  return false;
+}
+
 } // namespace
 
-TraceReader::TraceReader(const Path& file, char fill) : file_(file, std::ios::binary), fill_(fill) {
-  if (!file_) throw damaged();
+TraceReader::TraceReader(const Path& file, char fill) : fill_(fill) {
+  if (std::filesystem::is_regular_file(file)) file_.open(file, std::ios::binary);
+  if (!file_.is_open()) throw damaged();
 }
 
 Place TraceReader::resolve(std::uint64_t address) const {
@@ -106,8 +118,7 @@ bool TraceReader::advanceTo(Kind kind) {
   // A program that was killed may have left half a record.
   while (file_.read(reinterpret_cast<char*>(&record_), sizeof record_)) {
     if (record_.payloadBytes > maxTraceBytes) throw damaged();
-    payload_.resize(record_.payloadBytes);
-    if (!file_.read(payload_.data(), std::ssize(payload_))) break;
+    if (!readPayload(file_, record_.payloadBytes, payload_)) break;
     apply();
     if (record_.kind == kind) return true;
   }

@@ -67,6 +67,15 @@ TEST_F(Limits, AnArraysShapeClaimsNoMemory) {
   expectRefusal("x.npy", "its size is not the one that its header gives");
 }
 
+TEST_F(Limits, AnEncodingThatCrashesLlvmIsNamed) {
+  const Path file = scratch.write("a.hip", R"(#include <hip/hip_runtime.h>
+    __global__ void k() { asm volatile(".long 0xe0000796, 0xff3213fa"); }
+    int main() { k<<<1, 1>>>(); return hipDeviceSynchronize(); })");
+  const ProcessResult result = runCrosslane({"run", file, "--on", "sim:gfx942"});
+  EXPECT_THAT(result.errors, testing::HasSubstr("0xe0000796"));
+  EXPECT_FALSE(result.succeeded());
+}
+
 TEST_F(Limits, PipesAndDevicesAreNotRead) {
   for (const char* name : {"a.cu", "a.sass", "crosslane.json", "compile_commands.json", "k.launch.json", "x.npy"}) {
     ASSERT_EQ(::mkfifo((scratch.path() / name).c_str(), 0600), 0);

@@ -129,7 +129,10 @@ TEST_F(OrdinaryFiles, ALinkIsPortedInPlaceWhereItLeads) {
   EXPECT_THAT(readFile(top / "real/a.cu.prehip"), HasSubstr("cudaFree"));
 }
 
-TEST_F(OrdinaryFiles, Utf16WithoutItsMarkIsNamed) {
+TEST_F(OrdinaryFiles, WhatIsAmbiguousIsNamed) {
+  for (const Path& path :
+       {write("a.cu", "// a\rb\r"), write("a.ptx", "// a\rb\r"), write("p/Makefile", "# a\rb\r").parent_path()})
+    EXPECT_THAT(runCrosslane({"port", path, "--examine"}).errors, HasSubstr("carriage returns alone"));
   EXPECT_THAT(runCrosslane({"port", write("a.cu", asUtf16("int a;").substr(2)), "--examine"}).errors,
               HasSubstr("UTF-16 without a byte-order mark"));
 }

@@ -4,7 +4,9 @@
 
 #include <gtest/gtest.h>
 
+#include <sys/wait.h>
 #include <thread>
+#include <unistd.h>
 
 namespace crosslane {
 namespace {
@@ -73,6 +75,31 @@ TEST_F(Cache, EvictsWhatWasUsedLongestAgo) {
   obtain("c", 3500);
   EXPECT_TRUE(std::filesystem::exists(first));
   EXPECT_FALSE(std::filesystem::exists(second));
+}
+
+TEST_F(Cache, GivesTwoProcessesOnlyWholeEntries) {
+  const auto seesOnlyWholeEntries = [&] {
+    int seen = 0;
+    for (int round = 0; round < 300; ++round) {
+      const std::string key = std::to_string(round % 3);
+      const auto fill = [&](const Path& folder) {
+        for (const char* half : {"first", "second"}) writeFile(folder / half, key);
+        return std::vector<Path>();
+      };
+      // No room at all, so each evicts what the other has let go.
+      const auto entry = CacheEntry::obtain(key, fill, 0);
+      if (entry && readFile(entry->folder() / "first") + readFile(entry->folder() / "second") != key + key)
+        return false;
+      seen += entry ? 1 : 0;
+    }
+    return seen > 0;
+  };
+  const pid_t other = ::fork();
+  if (other == 0) ::_exit(seesOnlyWholeEntries() ? 0 : 1);
+  EXPECT_TRUE(seesOnlyWholeEntries());
+  int status = -1;
+  ::waitpid(other, &status, 0);
+  EXPECT_EQ(status, 0);
 }
 
 TEST_F(Cache, IsDoneWithoutWhereItCannotBeWritten) {

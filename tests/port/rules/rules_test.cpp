@@ -32,7 +32,6 @@ TEST(Port, TakesEveryPrefixOfAProgram) {
 
 TEST(Port, RefusesBadInput) {
   EXPECT_THROW(portOf(std::string(300, '(')), Error);
-  EXPECT_THROW(portOf("int a;\rint b;\r"), Error);
   EXPECT_THROW(portOf("", {.cudaArchitecture = "gfx942"}), Error);
 }
 
