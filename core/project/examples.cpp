@@ -1,6 +1,7 @@
 #include "core/project/examples.h"
 
 #include "core/base/text.h"
+#include "core/source/resource.h"
 
 #include <QDir>
 
@@ -9,10 +10,7 @@ namespace {
 
 constexpr const char* resourceFolder = ":/crosslane/examples";
 
-std::string textOf(const QFileInfo& resource) {
-  QFile file(resource.filePath());
-  return file.open(QIODevice::ReadOnly) ? file.readAll().toStdString() : std::string();
-}
+std::string textOf(const QFileInfo& file) { return readResource("examples/" + file.fileName().toStdString()); }
 
 } // namespace
 

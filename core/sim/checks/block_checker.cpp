@@ -9,7 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
+#include <atomic>
 
 namespace crosslane::sim {
 namespace {
@@ -137,10 +137,12 @@ private:
     if (access.kind != Access::Kind::Load) keepInJournal(address, access.size);
     if (!marks_.allocation.holds(address, access.size)) marks_ = checks_.initialised().marksOf(address);
     if (marks_.written == nullptr) return;
-    std::uint8_t* written = marks_.at(address);
-    const bool isUndefined = access.kind != Access::Kind::Store && std::memchr(written, 1, access.size) == nullptr;
+    // Other blocks may be at the same bytes, as they are with atomics.
+    const std::span marks(marks_.at(address), access.size);
+    const auto isSet = [](std::uint8_t& mark) { return std::atomic_ref(mark).load(std::memory_order_relaxed) != 0; };
+    const bool isUndefined = access.kind != Access::Kind::Store && std::ranges::none_of(marks, isSet);
     if (access.kind != Access::Kind::Store)
-      noteRead(lane, {address, access.size}, isUndefined, [&](std::uint64_t at) { return *marks_.at(at) != 0; });
+      noteRead(lane, {address, access.size}, isUndefined, [&](std::uint64_t at) { return isSet(*marks_.at(at)); });
     if (isUndefined && checks_.isRerun()) {
       keepInJournal(address, access.size);
       fillWithUndefined(hostPointer(address), address, access.size);
@@ -150,7 +152,8 @@ private:
                          access.size, address - marks_.allocation.address, marks_.allocation.size),
              "Copy to the buffer, or fill it, before the kernel reads it.");
     }
-    if (access.kind != Access::Kind::Load) std::memset(written, 1, access.size);
+    if (access.kind == Access::Kind::Load) return;
+    for (std::uint8_t& mark : marks) std::atomic_ref(mark).store(1, std::memory_order_relaxed);
   }
 
   void checkShared(const Access& access, const std::uint64_t* addresses) {
