@@ -71,6 +71,13 @@ struct Document {
   }
 };
 
+/// The library casts any number to the integer that is asked for, which is undefined where it does not fit.
+void checkFractions(const Json& json) {
+  if (json.is_number_float() && (json < 0 || json > INT32_MAX)) throw std::out_of_range("a number is out of range");
+  if (json.is_structured())
+    for (const Json& part : json) checkFractions(part);
+}
+
 template <class Decode> auto readDocument(const Path& stem, const Decode& decode) {
   const std::string name = stem.string() + ".json";
   const std::string text = readFile(name, maxDocumentBytes);
@@ -78,6 +85,7 @@ template <class Decode> auto readDocument(const Path& stem, const Decode& decode
   Document document{.data = readFile(stem.string() + ".bin")};
   try {
     document.json = Json::parse(text);
+    checkFractions(document.json);
     if (const int version = document.json.at("format"); version != formatVersion)
       throw std::out_of_range(fmt::format("it has format {}, not {}", version, formatVersion));
     return decode(document);

@@ -48,9 +48,9 @@ Baseline readBaseline(const Path& file) {
   try {
     const auto json = nlohmann::json::parse(readJsonText(file, maxSourceBytes));
     if (json.at("format") != baselineFormat) throw notOne();
-    if (const int version = json.at("version"); version != baselineVersion)
+    if (const nlohmann::json& version = json.at("version"); version != baselineVersion)
       throw Error(fmt::format("{} is a baseline of version {}, and this Crosslane reads version {}", file.string(),
-                              version, baselineVersion),
+                              version.dump(), baselineVersion),
                   "Update Crosslane, or save a new baseline under another name.");
     Baseline baseline{file};
     for (const nlohmann::json& kernel : json.at("kernels"))
