@@ -9,9 +9,10 @@ namespace {
 
 using Kind = TraceRecord::Kind;
 
-/// Memory is read in pieces that stay in the processor's cache, and recorded in pages.
+/// Memory is read in pieces that stay in the processor's cache, and recorded in pages. Those are small, since a
+/// launch that writes a column of a matrix touches one in every row.
 constexpr std::size_t pieceBytes = 512 << 10;
-constexpr std::size_t pageBytes = 4 << 10;
+constexpr std::size_t pageBytes = 512;
 
 std::uint64_t firstWordOf(std::string_view bytes) {
   std::uint64_t word = 0;
