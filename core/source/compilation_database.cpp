@@ -50,7 +50,8 @@ Words withOptionsFiles(const Words& words, const Path& folder, std::int64_t& byt
     const std::string text = file ? readText(folder / *file, maxOptionsFileBytes) : "";
     const Words more = file ? splitCommand(text) : Words{words[i]};
     all.insert(all.end(), more.begin(), more.end());
-    if ((bytesLeft -= std::ssize(text)) < 0 || all.size() > maxCommandWords)
+    bytesLeft -= std::ssize(text);
+    if (bytesLeft < 0 || all.size() > maxCommandWords)
       throw Error(fmt::format("a compilation database may have {} words in a command, and {} MiB of options files",
                               maxCommandWords, maxDatabaseBytes >> 20),
                   databaseCure);

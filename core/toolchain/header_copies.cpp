@@ -14,7 +14,7 @@ namespace {
 std::optional<Path> findHeader(std::string_view spelling, const Path& includer, std::vector<Path> folders) {
   if (spelling.starts_with('"')) folders.insert(folders.begin(), includer.parent_path());
   for (const Path& folder : folders) {
-    const Path header = (folder / spelling.substr(1, spelling.size() - 2)).lexically_normal();
+    Path header = (folder / spelling.substr(1, spelling.size() - 2)).lexically_normal();
     if (std::error_code ignored; std::filesystem::is_regular_file(header, ignored)) return header;
   }
   return std::nullopt;

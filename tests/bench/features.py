@@ -100,7 +100,7 @@ class Bench:
         edited.before_each = lambda: port.write_bytes(port.read_bytes() + f"// {time.time()}\n".encode())
         compare("  after an edit of the port", edited)
         compare("profile", self.afresh(folder, "profile", source, "--on", "sim:gfx942", "--", *arguments))
-        compare("step", self.afresh(folder, "step", source, "--side", "port"))
+        compare("step", self.afresh(folder, "step", source, "--side", "port", "--", *arguments))
 
     def stock_builds(self, source: Path) -> list[Command]:
         """What comparing by hand costs before anything runs."""

@@ -19,7 +19,8 @@ bool readPayload(std::istream& file, std::size_t size, std::string& payload) {
   constexpr std::size_t piece = 16 << 20;
   payload.resize(std::min(size, piece));
   for (std::size_t done = 0; file.read(&payload[done], std::ssize(payload) - static_cast<std::ptrdiff_t>(done));) {
-    if ((done = payload.size()) == size) return true;
+    done = payload.size();
+    if (done == size) return true;
     payload.resize(std::min(size, done + piece));
   }
   return false;

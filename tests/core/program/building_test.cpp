@@ -118,7 +118,7 @@ TEST(Building, SaysWhatIsWrongWithItsInput) {
   expectStop(runOn("sim:sm_90", folder.write("a.cu", "\nint main() { return nothing; }")), 2, "a.cu:2");
   expectStop(runOn("sim:gfx1", folder.path() / "a.cu"), 2, "no architecture 'gfx1'");
   expectStop(runOn("sim:sm_90", folder.write("b.cpp", "int f();\nint main() { return f(); }")), 2,
-             "reference to `f()'");
+             "none of its files defines f()");
   expectStop(runOn("sim:sm_90", folder.path()), 2, "a.cu and b.cpp both define main");
   expectStop(runOn("sim:sm_90", folder.write("c.cpp", "void f() {}")), 2, "has no main");
 }

@@ -72,7 +72,7 @@ TEST(Project, RefusesABadProjectFile) {
       {R"({"version": 2})", "version 2"},
       {R"({"version": 1, "defines": "A"})", "\"defines\" is wrong"},
       {R"({"version": 1, "generators": [{"output": "a.cu", "command": []}]})", "empty command"},
-      {std::string(100'000, '['), "nested too deeply"}};
+      {std::string(100'000, '['), "nests more than 40 deep"}};
   for (const auto& [text, cause] : cases) {
     const Path file = folder.write("crosslane.json", text);
     EXPECT_THAT([&] { Project::open(file); }, ThrowsMessage<Error>(HasSubstr(cause)));

@@ -83,8 +83,12 @@ template <> struct Rounding<true> {
 };
 
 template <bool Up> __device__ float sum(float a, float b) {
+#if CUDART_VERSION >= 12050
   asm("add%1.f32 %0, %0, %2;" : "+f"(a) : "C"(Rounding<Up>::modifier), "f"(b));
   return a;
+#else
+  return Up ? __fadd_ru(a, b) : __fadd_rz(a, b);
+#endif
 }
 
 __global__ void assembly(float tiny) {
