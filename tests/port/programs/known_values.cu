@@ -40,11 +40,14 @@ __global__ void numbers(float huge, float subnormal) {
   EXPECT(cuCabsf(make_cuComplex(3 * huge, 4 * huge)) == 5 * huge);
   EXPECT(cuCdivf(make_cuComplex(4 * huge, 0), make_cuComplex(huge, huge)).y == -2);
   EXPECT(fabsf(__log2f(subnormal) + 140) < 0.01f && sizeof(std::pow(huge, 2)) == sizeof(double));
+// The libcu++ of CUDA 12.4 has no limits for these types.
+#if CUDART_VERSION >= 13000
   using Half = cuda::std::numeric_limits<__half>;
   using Brain = cuda::std::numeric_limits<__nv_bfloat16>;
   EXPECT(float(Half::max()) == 65504 && float(Half::epsilon()) == 0x1p-10f && float(Half::min()) == 0x1p-14f);
   EXPECT(float(Brain::lowest()) == -0x1.fep127f && isinf(float(Brain::infinity())) && isnan(float(Brain::quiet_NaN())));
   EXPECT(Half::min_exponent10 == -4 && Brain::max_exponent10 == 38 && cuda::std::numeric_limits<short>::max() == 32767);
+#endif
 }
 
 struct Body {
